@@ -1,0 +1,96 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+/* Under AddressSanitizer each allocation is its own block, so that overruns are seen. */
+#ifdef __SANITIZE_ADDRESS__
+enum {
+    BLOCK_SIZE = 0
+};
+#else
+enum {
+    BLOCK_SIZE = 256 * 1024
+};
+#endif
+
+struct block {
+    struct block *next;
+    alignas(max_align_t) char bytes[];
+};
+
+struct mapping {
+    struct mapping *next;
+    void *start;
+    size_t size;
+};
+
+struct arena {
+    struct block *blocks;
+    struct mapping *mappings;
+    char *unused;
+    size_t room;
+};
+
+static void *zeroed(size_t size)
+{
+    void *memory = calloc(1, size);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+struct arena *arena_new(void)
+{
+    return zeroed(sizeof(struct arena));
+}
+
+void arena_free(struct arena *arena)
+{
+    for (const struct mapping *mapping = arena->mappings; mapping; mapping = mapping->next)
+        munmap(mapping->start, mapping->size);
+    while (arena->blocks) {
+        struct block *block = arena->blocks;
+        arena->blocks = block->next;
+        free(block);
+    }
+    free(arena);
+}
+
+static char *add_block(struct arena *arena, size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        abort();
+    struct block *block = zeroed(sizeof *block + size);
+    block->next = arena->blocks;
+    arena->blocks = block;
+    return block->bytes;
+}
+
+void *arena_alloc(struct arena *arena, size_t size)
+{
+    if (size + 1 > BLOCK_SIZE / 4)
+        return add_block(arena, size);
+    size = (size | (alignof(max_align_t) - 1)) + 1;
+    if (size > arena->room) {
+        arena->unused = add_block(arena, BLOCK_SIZE);
+        arena->room = BLOCK_SIZE;
+    }
+    char *memory = arena->unused;
+    arena->unused += size;
+    arena->room -= size;
+    return memory;
+}
+
+const void *arena_map(struct arena *arena, int fd, size_t size)
+{
+    void *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    struct mapping *mapping = ARENA_NEW(arena, struct mapping);
+    *mapping = (struct mapping){arena->mappings, start, size};
+    arena->mappings = mapping;
+    return start;
+}
