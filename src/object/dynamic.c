@@ -1,0 +1,166 @@
+#include "object/dynamic.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "object/elf.h"
+
+enum {
+    MOST_VERSIONS = 0x7fff
+}; /* a version index has 15 bits */
+
+/* Reads entry `index`. Returns false past the last one. */
+static bool read_entry(const struct elf *elf, struct segment segment, uint64_t index, uint64_t *tag, uint64_t *value)
+{
+    const uint64_t entry = segment.offset + index * ELF_SIZE(elf, Dyn);
+    *tag = index < segment.size / ELF_SIZE(elf, Dyn) ? ELF_FIELD(elf, entry, Dyn, d_tag) : DT_NULL;
+    *value = ELF_FIELD(elf, entry, Dyn, d_un);
+    return *tag != DT_NULL;
+}
+
+uint64_t dynamic_value(struct file *file, uint64_t tag)
+{
+    const struct elf *elf = elf_read(file);
+    const struct segment segment = elf_segment_of_type(elf, PT_DYNAMIC);
+    uint64_t found = 0, value = 0;
+    for (uint64_t i = 0; read_entry(elf, segment, i, &found, &value); i++)
+        if (found == tag)
+            return value;
+    return 0;
+}
+
+static void read_defined_versions(struct file *file, struct dynamic *dynamic, uint64_t entry)
+{
+    const struct elf *elf = elf_read(file);
+    for (int count = 0; entry && count < MOST_VERSIONS; count++) {
+        const uint64_t name = ELF_FIELD(elf, entry + ELF_FIELD(elf, entry, Verdef, vd_aux), Verdaux, vda_name);
+        if (!(ELF_FIELD(elf, entry, Verdef, vd_flags) & VER_FLG_BASE))
+            LIST_ADD(file->store->arena, &dynamic->defined_versions,
+                     (struct version){.name = elf_string(elf, dynamic->strings + name),
+                                      .index = (unsigned)ELF_FIELD(elf, entry, Verdef, vd_ndx)});
+        const uint64_t step = ELF_FIELD(elf, entry, Verdef, vd_next);
+        entry = step ? entry + step : 0;
+    }
+}
+
+static void read_needed_versions(struct file *file, struct dynamic *dynamic, uint64_t entry)
+{
+    const struct elf *elf = elf_read(file);
+    while (entry && dynamic->needed_versions.count < MOST_VERSIONS) {
+        const char *library = elf_string(elf, dynamic->strings + ELF_FIELD(elf, entry, Verneed, vn_file));
+        uint64_t need = entry + ELF_FIELD(elf, entry, Verneed, vn_aux);
+        while (need && dynamic->needed_versions.count < MOST_VERSIONS) {
+            LIST_ADD(file->store->arena, &dynamic->needed_versions,
+                     (struct version){elf_string(elf, dynamic->strings + ELF_FIELD(elf, need, Vernaux, vna_name)),
+                                      library, (unsigned)ELF_FIELD(elf, need, Vernaux, vna_other) & MOST_VERSIONS,
+                                      ELF_FIELD(elf, need, Vernaux, vna_flags) & VER_FLG_WEAK});
+            const uint64_t step = ELF_FIELD(elf, need, Vernaux, vna_next);
+            need = step ? need + step : 0;
+        }
+        const uint64_t step = ELF_FIELD(elf, entry, Verneed, vn_next);
+        entry = step ? entry + step : 0;
+    }
+}
+
+static void take_entry(struct file *file, struct dynamic *dynamic, uint64_t tag, uint64_t value)
+{
+    const struct elf *elf = elf_read(file);
+    switch (tag) {
+    case DT_NEEDED:
+        strings_add(file->store->arena, &dynamic->needed, elf_string(elf, dynamic->strings + value));
+        break;
+    case DT_SONAME:
+        dynamic->soname = elf_string(elf, dynamic->strings + value);
+        break;
+    case DT_RPATH:
+        dynamic->rpath = elf_string(elf, dynamic->strings + value);
+        break;
+    case DT_RUNPATH:
+        dynamic->runpath = elf_string(elf, dynamic->strings + value);
+        break;
+    case DT_SYMTAB:
+        dynamic->symbols = elf_offset_of(elf, value);
+        break;
+    case DT_VERSYM:
+        dynamic->symbol_versions = elf_offset_of(elf, value);
+        break;
+    case DT_GNU_HASH:
+        dynamic->gnu_hash = elf_offset_of(elf, value);
+        break;
+    case DT_HASH:
+        dynamic->sysv_hash = elf_offset_of(elf, value);
+        break;
+    case DT_VERDEF:
+        if (!dynamic->defined_versions.count)
+            read_defined_versions(file, dynamic, elf_offset_of(elf, value));
+        break;
+    case DT_VERNEED:
+        read_needed_versions(file, dynamic, elf_offset_of(elf, value));
+        break;
+    default:
+        dynamic->binds_now |=
+            tag == DT_BIND_NOW || (tag == DT_FLAGS && value & DF_BIND_NOW) || (tag == DT_FLAGS_1 && value & DF_1_NOW);
+        dynamic->has_text_relocations |= tag == DT_TEXTREL || (tag == DT_FLAGS && value & DF_TEXTREL);
+        dynamic->is_pie |= tag == DT_FLAGS_1 && value & DF_1_PIE;
+        dynamic->skips_default_dirs |= tag == DT_FLAGS_1 && value & DF_1_NODEFLIB;
+    }
+}
+
+const struct dynamic *dynamic_read(struct file *file)
+{
+    if (file->dynamic)
+        return file->dynamic;
+    struct dynamic *dynamic = file->dynamic = ARENA_NEW(file->store->arena, struct dynamic);
+    const struct elf *elf = elf_read(file);
+    const struct segment interpreter = elf_segment_of_type(elf, PT_INTERP);
+    const struct segment segment = elf_segment_of_type(elf, PT_DYNAMIC);
+    dynamic->interpreter = interpreter.size ? elf_string(elf, interpreter.offset) : NULL;
+    dynamic->strings = elf_offset_of(elf, dynamic_value(file, DT_STRTAB));
+    dynamic->is_present = dynamic->strings;
+    uint64_t tag = 0, value = 0;
+    for (uint64_t i = 0; dynamic->is_present && read_entry(elf, segment, i, &tag, &value); i++)
+        take_entry(file, dynamic, tag, value);
+    return dynamic;
+}
+
+const char *dynamic_name(struct file *file)
+{
+    const char *soname = dynamic_read(file)->soname;
+    return soname ? soname : path_base(file->path);
+}
+
+bool dynamic_defines_version(struct file *file, const char *name)
+{
+    FOR_EACH (const struct version version, dynamic_read(file)->defined_versions)
+        if (text_equal(version.name, name))
+            return true;
+    return false;
+}
+
+bool dynamic_is_program(struct file *file)
+{
+    return file->kind == FILE_PROGRAM || (file->kind == FILE_SHARED && dynamic_read(file)->is_pie);
+}
+
+enum libc dynamic_libc(struct file *file)
+{
+    const struct dynamic *dynamic = dynamic_read(file);
+    if (libc_of_interpreter(dynamic->interpreter))
+        return libc_of_interpreter(dynamic->interpreter);
+    if (text_equal(dynamic->soname, "libc.so.6"))
+        return LIBC_GLIBC;
+    FOR_EACH (const char *needed, dynamic->needed) {
+        if (text_matches(needed, "libc.so.6* libm.so.6* libpthread.so.0 libdl.so.2 ld-linux*"))
+            return LIBC_GLIBC;
+        if (text_starts(needed, "libc.musl-"))
+            return LIBC_MUSL;
+    }
+    if (!strings_have(dynamic->needed, "libc.so"))
+        return LIBC_UNKNOWN;
+    /* musl and bionic both call themselves libc.so. Only bionic has a note and symbol versions. */
+    FOR_EACH (const struct version version, dynamic->needed_versions)
+        if (text_starts(version.name, "LIBC"))
+            return LIBC_BIONIC;
+    const bool is_android = elf_section_named(elf_read(file), ".note.android.ident").type ||
+                            strings_have(dynamic->needed, "libdl.so") || strings_have(dynamic->needed, "liblog.so");
+    return is_android ? LIBC_BIONIC : LIBC_MUSL;
+}

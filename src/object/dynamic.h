@@ -1,0 +1,45 @@
+/* The dynamic section of a shared library or program, read through the segments as a loader does. */
+#ifndef OBJECT_DYNAMIC_H
+#define OBJECT_DYNAMIC_H
+
+#include "object/file.h"
+
+/* A symbol version that the file defines or, if `library` is set, needs. */
+struct version {
+    const char *name;
+    const char *library;
+    unsigned index;
+    bool is_weak;
+};
+
+struct versions {
+    LIST_OF(struct version);
+};
+
+struct dynamic {
+    bool is_present;
+    const char *soname, *rpath, *runpath, *interpreter; /* each may be NULL */
+    struct strings needed;
+    struct versions defined_versions, needed_versions;
+    bool is_pie, binds_now, has_text_relocations, skips_default_dirs;
+    uint64_t strings, symbols, symbol_versions, gnu_hash, sysv_hash; /* offsets in the file, or 0 */
+};
+
+/* Never NULL. */
+const struct dynamic *dynamic_read(struct file *file);
+
+/* The value of the first entry with this tag, or 0. */
+uint64_t dynamic_value(struct file *file, uint64_t tag);
+
+/* The name by which other files need it: the soname, or else the file's own. */
+const char *dynamic_name(struct file *file);
+
+bool dynamic_defines_version(struct file *file, const char *name);
+
+/* Whether it is a program, position-independent or not. */
+bool dynamic_is_program(struct file *file);
+
+/* The C library that a shared library or program was built for. */
+enum libc dynamic_libc(struct file *file);
+
+#endif

@@ -1,0 +1,30 @@
+/* Symbol names as people write them: C++ and Rust demangled, and taken apart. */
+#ifndef OBJECT_NAMES_H
+#define OBJECT_NAMES_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+/* For `ns::Stack<int>::push(int) const`. A C name is its own `qualified` and `base`. */
+struct name {
+    const char *qualified;  /* "ns::Stack<int>::push", without ABI tags */
+    const char *scope;      /* "ns::Stack<int>", or "" */
+    const char *base;       /* "push", without template arguments */
+    const char *parameters; /* "(int) const", or "" for a variable or a C name */
+};
+
+bool name_is_mangled(const char *symbol);
+
+/* The symbol itself if it is not mangled. */
+const char *name_demangle(struct arena *arena, const char *symbol);
+
+/* The same, with the standard library's longest spellings cut down for reading. */
+const char *name_display(struct arena *arena, const char *symbol);
+
+struct name name_split(struct arena *arena, const char *symbol);
+
+/* A demangled name in a form on which the linkers' demanglers agree. */
+const char *name_normalise(struct arena *arena, const char *demangled);
+
+#endif
