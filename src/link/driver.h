@@ -1,0 +1,38 @@
+/* The compiler driver that started the link, as /proc shows it. */
+#ifndef LINK_DRIVER_H
+#define LINK_DRIVER_H
+
+#include "base/list.h"
+
+#include <sys/types.h>
+
+enum driver_kind {
+    DRIVER_NONE, /* the linker was called directly */
+    DRIVER_GCC,
+    DRIVER_CLANG,
+};
+
+struct driver {
+    enum driver_kind kind;
+    const char *program;  /* NULL without /proc, and then `argv` is empty */
+    const char *collect2; /* GCC's, or NULL */
+    struct strings argv;
+    pid_t pid;
+};
+
+/* `parent` is the linker's parent process. */
+struct driver driver_find(struct arena *arena, pid_t parent);
+
+/* The environment that the driver started with, before it changed any of it for its children. */
+struct strings driver_environment(struct arena *arena, const struct driver *driver);
+
+/* The value of the last argument that starts with `prefix`, or NULL. */
+const char *driver_option(const struct driver *driver, const char *prefix);
+
+/* The triple that the user gave clang, by an option or in its name. NULL if none. */
+const char *driver_clang_triple(struct arena *arena, const struct driver *driver);
+
+/* The name that the user typed, such as "g++". NULL if there is no driver. */
+const char *driver_name(const struct driver *driver);
+
+#endif

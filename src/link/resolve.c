@@ -1,0 +1,243 @@
+#include "link/resolve.h"
+
+#include "base/text.h"
+#include "object/archive.h"
+#include "object/dynamic.h"
+
+struct resolver {
+    struct arena *arena;
+    const struct link *link;
+    struct resolution *result;
+    bool looks_back, drops_early;
+    const struct input *current;
+    struct table taken;   /* members and shared libraries that are in */
+    struct inputs parked; /* --as-needed libraries that the rest of their group may still need */
+    struct {
+        LIST_OF(struct binding *);
+    } pending; /* wanted names, each perhaps on offer from an archive */
+};
+
+static struct binding *bind(struct resolver *resolver, const char *name)
+{
+    void **slot = table_slot(resolver->arena, &resolver->result->table, name);
+    if (!*slot) {
+        struct binding *binding = *slot = ARENA_NEW(resolver->arena, struct binding);
+        binding->name = name;
+    }
+    return *slot;
+}
+
+/* An object's definition beats a shared library's, and a strong one a weak or common one. */
+static int strength(const struct unit *unit, const struct symbol *symbol)
+{
+    return unit->file->kind == FILE_SHARED ? 1 : symbol->is_weak ? 2 : symbol->is_common ? 3 : 4;
+}
+
+static void define(struct resolver *resolver, struct unit *unit, const struct symbol *symbol)
+{
+    struct binding *binding = bind(resolver, symbol->name);
+    const int old = binding->definer ? strength(binding->definer, binding->definition) : 0;
+    const int new = strength(unit, symbol);
+    if (new > old) {
+        binding->definer = unit;
+        binding->definition = symbol;
+    } else if (new == 4) {
+        LIST_ADD(resolver->arena, &binding->duplicates, unit);
+    }
+}
+
+static void want(struct resolver *resolver, struct unit *unit, const char *name)
+{
+    struct binding *binding = bind(resolver, name);
+    if (!binding->is_wanted)
+        LIST_ADD(resolver->arena, &resolver->result->wanted, binding);
+    binding->is_wanted = true;
+    if (unit)
+        LIST_ADD(resolver->arena, &binding->referrers, unit);
+    if (!binding->definer && binding->offer)
+        LIST_ADD(resolver->arena, &resolver->pending, binding);
+}
+
+/* Under --wrap=f, a reference to f means __wrap_f, and one to __real_f means f. */
+static const char *wrapped_name(const struct resolver *resolver, const char *name)
+{
+    const struct strings wrapped = resolver->link->command.wrapped;
+    const char *real = wrapped.count ? text_after(name, "__real_") : NULL;
+    if (real && strings_have(wrapped, real))
+        return real;
+    return strings_have(wrapped, name) ? text_format(resolver->arena, "__wrap_%s", name) : name;
+}
+
+static struct unit *add_unit(struct resolver *resolver, struct file *file, const struct input *input)
+{
+    struct unit *unit = ARENA_NEW(resolver->arena, struct unit);
+    *unit = (struct unit){.file = file, .input = input};
+    LIST_ADD(resolver->arena, &resolver->result->units, unit);
+    const struct symbols *symbols = symbols_read(file);
+    for (size_t i = 0; i < symbols->count; i++) {
+        const struct symbol *symbol = &symbols->items[i];
+        if (symbol_is_wanted(symbol))
+            want(resolver, unit, file->kind == FILE_SHARED ? symbol->name : wrapped_name(resolver, symbol->name));
+        else if (input && symbol_is_export(symbol))
+            define(resolver, unit, symbol);
+    }
+    return unit;
+}
+
+static bool take_once(struct resolver *resolver, struct file *file)
+{
+    const char *key = file->kind == FILE_SHARED ? dynamic_name(file) : text_format(resolver->arena, "%p", (void *)file);
+    return table_mark(resolver->arena, &resolver->taken, key);
+}
+
+/* GNU ld and gold forget an archive once they are past it, or past its group. */
+static bool is_in_reach(const struct resolver *resolver, const struct input *archive)
+{
+    const unsigned group = archive->request.state.group;
+    return resolver->looks_back || archive == resolver->current ||
+           (group && resolver->current && group == resolver->current->request.state.group);
+}
+
+static void extract_pending(struct resolver *resolver)
+{
+    FOR_EACH (const struct binding *binding, resolver->pending) {
+        if (binding->definer || !is_in_reach(resolver, binding->offered_by) || !take_once(resolver, binding->offer))
+            continue;
+        const struct unit *referrer = binding->referrers.count ? binding->referrers.items[0] : NULL;
+        struct unit *unit = add_unit(resolver, binding->offer, binding->offered_by);
+        unit->pulled_by = referrer;
+        unit->pulled_for = binding->name;
+    }
+    resolver->pending.count = 0;
+}
+
+static void offer(struct resolver *resolver, const char *name, struct file *member)
+{
+    struct binding *binding = bind(resolver, name);
+    if (!member || (binding->offer && is_in_reach(resolver, binding->offered_by)))
+        return;
+    binding->offer = member;
+    binding->offered_by = resolver->current;
+    if (binding->is_wanted && !binding->definer)
+        LIST_ADD(resolver->arena, &resolver->pending, binding);
+}
+
+static void offer_object(struct resolver *resolver, struct file *object)
+{
+    FOR_EACH (const struct symbol symbol, *symbols_read(object))
+        if (symbol_is_export(&symbol))
+            offer(resolver, symbol.name, object);
+}
+
+static void add_archive(struct resolver *resolver, const struct input *input)
+{
+    struct archive_index index = archive_index(input->file);
+    if (input->request.state.is_whole_archive) {
+        FOR_EACH (struct file *member, archive_read(input->file)->members) {
+            take_once(resolver, member);
+            add_unit(resolver, member, input);
+        }
+    } else if (index.is_present) {
+        while (archive_index_next(&index))
+            offer(resolver, index.name, archive_index_member(input->file, &index));
+    } else if (!resolver->link->linker->traits->needs_archive_index) {
+        FOR_EACH (struct file *member, archive_read(input->file)->members)
+            offer_object(resolver, member);
+    }
+}
+
+/* A reference from a shared library counts only if that library does not itself list this one as needed. */
+static bool is_needed_now(const struct resolver *resolver, struct file *library)
+{
+    FOR_EACH (const struct symbol symbol, *symbols_read(library)) {
+        const struct binding *binding =
+            symbol_is_export(&symbol) ? resolution_find(resolver->result, symbol.name) : NULL;
+        if (!binding || binding->definer)
+            continue;
+        FOR_EACH (const struct unit *referrer, binding->referrers)
+            if (referrer->file->kind != FILE_SHARED ||
+                !strings_have(dynamic_read(referrer->file)->needed, dynamic_name(library)))
+                return true;
+    }
+    return false;
+}
+
+static void add_shared(struct resolver *resolver, const struct input *input)
+{
+    if (input->request.state.is_as_needed && resolver->drops_early && !is_needed_now(resolver, input->file))
+        LIST_ADD(resolver->arena, &resolver->parked, (struct input *)input);
+    else if (take_once(resolver, input->file))
+        add_unit(resolver, input->file, input);
+}
+
+static void add_input(struct resolver *resolver, const struct input *input)
+{
+    struct file *file = input->file;
+    resolver->current = input;
+    if (file && file->kind == FILE_ARCHIVE)
+        add_archive(resolver, input);
+    else if (file && file->kind == FILE_SHARED)
+        add_shared(resolver, input);
+    else if (file && input->request.state.is_lazy)
+        offer_object(resolver, file);
+    else if (file && (file->kind == FILE_OBJECT || file->kind == FILE_BITCODE))
+        add_unit(resolver, file, input);
+    extract_pending(resolver);
+    const unsigned group = input->request.state.group;
+    FOR_EACH (const struct input *parked, resolver->parked)
+        if (group && parked != input && parked->request.state.group == group && is_needed_now(resolver, parked->file) &&
+            take_once(resolver, parked->file))
+            add_unit(resolver, parked->file, parked);
+}
+
+static void settle_libraries(struct resolver *resolver)
+{
+    struct resolution *result = resolver->result;
+    FOR_EACH (const struct binding *binding, result->wanted)
+        if (binding->definer)
+            binding->definer->is_used = true;
+    FOR_EACH (const struct input *parked, resolver->parked)
+        if (!table_get(&resolver->taken, dynamic_name(parked->file)))
+            files_add_once(&result->dropped, parked->file);
+    struct files kept = {0};
+    FOR_EACH (const struct unit *unit, result->units)
+        if (unit->file->kind == FILE_SHARED && (unit->is_used || !unit->input->request.state.is_as_needed))
+            files_add_once(&kept, unit->file);
+    result->needs = needed_search(resolver->link, kept, (struct strings){0});
+    /* GNU ld checks what these want too. What they define serves only other shared libraries. */
+    FOR_EACH (const struct need *need, result->needs)
+        if (need->file && resolver->link->linker->traits->opens_needed && take_once(resolver, need->file))
+            add_unit(resolver, need->file, NULL);
+}
+
+const struct resolution *resolve(const struct link *link, enum order order)
+{
+    const struct traits *traits = link->linker->traits;
+    struct resolver resolver = {
+        .arena = link->arena,
+        .link = link,
+        .result = ARENA_NEW(link->arena, struct resolution),
+        .looks_back = traits->looks_back || order == ORDER_IGNORED,
+        .drops_early = traits->drops_early_libraries && order != ORDER_IGNORED,
+    };
+    FOR_EACH (const char *name, link->command.wanted)
+        want(&resolver, NULL, name);
+    FOR_EACH (const struct input *input, link->inputs)
+        add_input(&resolver, input);
+    settle_libraries(&resolver);
+    return resolver.result;
+}
+
+const struct binding *resolution_find(const struct resolution *resolution, const char *name)
+{
+    return table_get(&resolution->table, name);
+}
+
+bool resolve_is_synthetic(const char *name)
+{
+    return text_matches(name,
+                        "_GLOBAL_OFFSET_TABLE_ _DYNAMIC _TLS_MODULE_BASE_ _end end _edata edata _etext etext __etext "
+                        "__bss_start* __bss_end__ __end__ __ehdr_start __executable_start __start_* __stop_* "
+                        "__*_array_start __*_array_end __rel*_iplt_* __exidx_* __global_pointer$ _binary_* "
+                        "__gnu_lto_slim __dso_handle __TMC_END__ .TOC.");
+}

@@ -1,0 +1,78 @@
+/* Which files the dynamic loader of glibc, musl or Android would map for a program or library. Nothing is run. */
+#ifndef LOAD_LOADER_H
+#define LOAD_LOADER_H
+
+#include "object/file.h"
+
+enum route {
+    ROUTE_GIVEN, /* the file that we started from, or its host */
+    ROUTE_PATH,  /* the needed name has a slash */
+    ROUTE_RPATH,
+    ROUTE_LIBRARY_PATH,
+    ROUTE_RUNPATH,
+    ROUTE_CACHE,
+    ROUTE_DEFAULT,
+    ROUTE_INTERPRETER,
+};
+
+/* A folder that was searched. */
+struct stop {
+    enum route route;
+    const char *written;       /* as the file or variable has it */
+    const char *dir;           /* on this machine */
+    const struct image *owner; /* whose RPATH or RUNPATH it is, or NULL */
+};
+
+struct stops {
+    LIST_OF(struct stop);
+};
+
+/* A file in the process, or the lack of one. */
+struct image {
+    const char *name;           /* as it was asked for */
+    struct file *file;          /* NULL if the search failed */
+    const struct image *needer; /* the first that asked */
+    struct stop found_at;
+    struct stops stops;    /* everywhere that was searched */
+    struct files rejected; /* files of that name which the loader cannot use */
+    struct images {
+        LIST_OF(struct image *);
+    } needs;
+    bool is_host; /* it was in the process before the file that we study */
+};
+
+/* Where and how a file is loaded. */
+struct loader {
+    struct store *store;
+    const char *root;         /* the root file system, or NULL for this machine's */
+    const char *library_path; /* LD_LIBRARY_PATH, or NULL */
+    struct target target;
+    enum libc libc;
+    struct file *interpreter; /* the loader's own file, which may be missing; NULL if nothing names one */
+    struct strings default_dirs;
+    struct strings cpu_dirs; /* the subfolders that are tried first in each folder */
+};
+
+struct load {
+    struct loader loader;
+    struct image *start;
+    struct images images; /* in the order in which symbols are looked up */
+};
+
+struct loader loader_for(struct file *file, const char *root);
+
+/* `host` is the program that opens `file` as a plugin, or NULL. */
+struct load *loader_load(const struct loader *loader, struct file *file, struct file *host);
+
+/* The search for one name on behalf of `needer`, whatever is loaded already. */
+struct image *loader_search(const struct loader *loader, const struct image *needer, const char *name);
+
+/* Opens an absolute path as the target system sees it. */
+struct file *loader_open(const struct loader *loader, const char *path);
+
+/* A path on this machine as the target system would spell it. */
+const char *loader_target_path(const struct loader *loader, const char *path);
+
+const char *route_name(enum route route);
+
+#endif

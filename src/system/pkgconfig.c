@@ -1,0 +1,96 @@
+#include "system/pkgconfig.h"
+
+#include "base/io.h"
+#include "base/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LARGEST_MODULE = 64 * 1024,
+    LONGEST_VALUE = 16 * 1024,
+};
+
+static const char *expand(struct arena *arena, const struct table *variables, const char *text)
+{
+    struct buffer result = buffer_new(arena);
+    for (const char *start; (start = strstr(text, "${")) && strchr(start, '}') && result.length < LONGEST_VALUE;) {
+        const size_t length = strcspn(start + 2, "}");
+        const char *value = table_get_span(variables, start + 2, length);
+        buffer_add_span(&result, text, (size_t)(start - text));
+        buffer_add(&result, value ? value : "");
+        text = start + 2 + length + 1;
+    }
+    buffer_add(&result, text);
+    return result.text;
+}
+
+static struct module read_module(const struct site *site, const char *dir, const char *file_name)
+{
+    struct arena *arena = site->arena;
+    struct module module = {.name = text_copy(arena, file_name, strlen(file_name) - strlen(".pc"))};
+    struct table variables = {0};
+    *table_slot(arena, &variables, "pcfiledir") = (void *)dir;
+    const struct strings lines =
+        text_split(arena, io_read_file(arena, path_join(arena, dir, file_name), LARGEST_MODULE, NULL), "\r\n");
+    FOR_EACH (const char *line, lines) {
+        const char *key = text_until(arena, line, "=: ");
+        const char *rest = line + strlen(key) + strspn(line + strlen(key), " ");
+        if (*rest == '=')
+            *table_slot(arena, &variables, key) = (void *)expand(arena, &variables, rest + 1 + strspn(rest + 1, " "));
+        if (*rest != ':' || !text_equal(key, "Libs"))
+            continue;
+        const struct strings flags = text_split(arena, expand(arena, &variables, rest + 1), " \t\"");
+        FOR_EACH (const char *flag, flags) {
+            if (text_starts(flag, "-l"))
+                strings_add(arena, &module.libraries, flag + 2);
+            else if (text_starts(flag, "-L"))
+                strings_add(arena, &module.dirs,
+                            path_tidy(arena, text_starts(flag + 2, dir)
+                                                 ? flag + 2
+                                                 : path_in_root(arena, site->sysroot, flag + 2)));
+        }
+    }
+    return module;
+}
+
+const struct modules *pkgconfig_modules(struct site *site)
+{
+    struct arena *arena = site->arena;
+    if (site->modules)
+        return site->modules;
+    site->modules = ARENA_NEW(arena, struct modules);
+    struct strings dirs = text_split(arena, getenv("PKG_CONFIG_PATH"), ":");
+    strings_extend(arena, &dirs, text_split(arena, getenv("PKG_CONFIG_LIBDIR"), ":"));
+    FOR_EACH (const char *dir, site->search_dirs)
+        strings_add(arena, &dirs, path_join(arena, dir, "pkgconfig"));
+    strings_add(arena, &dirs, path_in_root(arena, site->sysroot, "/usr/share/pkgconfig"));
+    struct table seen = {0};
+    FOR_EACH (const char *dir, dirs) {
+        const char *real = path_real(arena, dir);
+        const struct strings names =
+            real && table_mark(arena, &seen, real) ? path_list(arena, dir) : (struct strings){0};
+        FOR_EACH (const char *name, names)
+            if (text_ends(name, ".pc"))
+                LIST_ADD(arena, site->modules, read_module(site, dir, name));
+    }
+    return site->modules;
+}
+
+const char *pkgconfig_module_of(struct site *site, const struct file *library)
+{
+    struct arena *arena = site->arena;
+    const char *dir = path_dir(arena, library->path);
+    const char *best = NULL;
+    FOR_EACH (const struct module module, *pkgconfig_modules(site)) {
+        if (!module.libraries.count ||
+            !text_starts(path_base(library->path), text_format(arena, "lib%s.", module.libraries.items[0])))
+            continue;
+        bool is_there = !module.dirs.count && site_is_system(site, dir);
+        FOR_EACH (const char *listed, module.dirs)
+            is_there |= path_same(listed, dir);
+        if (is_there && (!best || strlen(module.name) < strlen(best)))
+            best = module.name;
+    }
+    return best;
+}
