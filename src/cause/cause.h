@@ -1,0 +1,25 @@
+/* What every cause needs, and the words that several of them share. */
+#ifndef CAUSE_CAUSE_H
+#define CAUSE_CAUSE_H
+
+#include "base/path.h"
+#include "cause/registry.h"
+#include "diagnose/edit.h"
+#include "diagnose/missing.h"
+
+/* The compiler that builds for the study's target: "aarch64-linux-gnu-gcc", "clang --target=...". */
+const char *cause_compiler(const struct study *study);
+
+/* "aarch64", or with its system where that is not the usual one: "aarch64 Android (arm64-v8a)". */
+const char *cause_target(const struct study *study);
+
+/* A file and the symlinks that it leads through: "lib/libz.so -> libz.so.1 -> libz.so.1.2". */
+const char *cause_symlink_chain(const struct study *study, const struct file *file);
+
+/* The folder of a file, tidied. */
+const char *cause_dir(const struct study *study, const struct file *file);
+
+/* Picks the word that agrees with a count: cause_verb(n, "is", "are"). */
+const char *cause_verb(size_t count, const char *one, const char *many);
+
+#endif

@@ -1,0 +1,232 @@
+/* An input is for another machine, word size or byte order than the link.
+ *
+ *     aarch64-linux-gnu-gcc main.o x86/libdnn.so
+ *
+ * GNU ld, gold and mold pass over such a library while -l searches, and lld stops at it. GNU ld and gold mind only the
+ * archive members that they extract; mold and newer lld mind them all. */
+#include "cause/cause.h"
+#include "object/archive.h"
+#include "object/dynamic.h"
+#include "system/nearby.h"
+
+#include <string.h>
+
+enum {
+    MOST_SHOWN = 4,
+    MOST_SEARCHES = 64,
+};
+
+/* An input with something foreign in it. */
+struct offender {
+    const struct input *input;
+    struct file *file;
+    struct files members; /* the foreign ones, if not all are */
+    struct target target;
+    struct file *right_copy;
+    bool is_reported;
+};
+
+struct offenders {
+    LIST_OF(struct offender *);
+};
+
+static bool is_linked_in(struct study *study, const struct file *member)
+{
+    FOR_EACH (const struct unit *unit, study_resolution(study)->units)
+        if (unit->file == member)
+            return true;
+    return false;
+}
+
+static bool matters(struct study *study, struct file *member)
+{
+    return study->stage == STAGE_BEFORE || study_blames(study, SYMPTOM_WRONG_TARGET, member) ||
+           is_linked_in(study, member) ||
+           (study->stage == STAGE_FAILED &&
+            (study_blames(study, SYMPTOM_WRONG_TARGET, member->archive) || !archive_index(member->archive).is_present));
+}
+
+static bool inspect_archive(struct study *study, struct offender *offender)
+{
+    bool does_matter = false, has_native = false;
+    FOR_EACH (struct file *member, archive_read(offender->file)->members) {
+        const struct target target = link_target_of(study->link, member);
+        has_native |= target_equal(target, study->link->target);
+        if (target_conflicts(target, study->link->target)) {
+            LIST_ADD(study->arena, &offender->members, member);
+            offender->target = target;
+            does_matter = does_matter || matters(study, member);
+        }
+    }
+    if (!has_native)
+        offender->members.count = 0;
+    return does_matter;
+}
+
+/* An object's name says little, so its twin must also define what it does. */
+static bool can_replace(const struct study *study, struct file *copy, struct file *original)
+{
+    if (copy->kind == FILE_ARCHIVE)
+        FOR_EACH (const struct file *member, archive_read(copy)->members)
+            if (target_conflicts(member->target, study->link->target))
+                return false;
+    if (original->kind == FILE_OBJECT)
+        FOR_EACH (const struct symbol symbol, *symbols_read(original))
+            if (symbol_is_export(&symbol) && !symbol.is_weak && !symbol.is_hidden && !symbols_find(copy, symbol.name))
+                return false;
+    return original->kind != FILE_OBJECT || !link_input_of(study->link, copy);
+}
+
+static struct file *find_right_copy(struct study *study, const struct offender *offender)
+{
+    struct arena *arena = study->arena;
+    struct strings names = strings_of(arena, path_base(offender->file->path), NULL);
+    if (offender->input->request.is_library)
+        strings_extend(arena, &names, link_library_names(arena, &offender->input->request));
+    if (offender->file->kind == FILE_SHARED)
+        strings_add(arena, &names, dynamic_name(offender->file));
+    const struct files copies = nearby_suitable(study->site, nearby_named(study->site, names));
+    FOR_EACH (const char *name, names)
+        FOR_EACH (struct file *copy, copies)
+            if (text_equal(path_base(copy->path), name) && can_replace(study, copy, offender->file))
+                return copy;
+    return NULL;
+}
+
+static struct offenders find_offenders(struct study *study)
+{
+    struct offenders offenders = {0};
+    struct table seen = {0};
+    FOR_EACH (const struct input *input, study->link->inputs) {
+        struct offender found = {.input = input,
+                                 .file = input->file            ? input->file
+                                         : input->skipped.count ? input->skipped.items[0]
+                                                                : NULL};
+        if (!found.file || (input->file && input->is_script) || !table_mark(study->arena, &seen, found.file->path))
+            continue;
+        found.target = link_target_of(study->link, found.file);
+        if (input->file && found.file->kind == FILE_ARCHIVE ? !inspect_archive(study, &found)
+                                                            : !target_conflicts(found.target, study->link->target))
+            continue;
+        if (offenders.count < MOST_SEARCHES)
+            found.right_copy = find_right_copy(study, &found);
+        struct offender *offender = ARENA_NEW(study->arena, struct offender);
+        *offender = found;
+        LIST_ADD(study->arena, &offenders, offender);
+    }
+    return offenders;
+}
+
+static struct files foreign_parts(const struct study *study, struct offenders group)
+{
+    struct files parts = {0};
+    FOR_EACH (const struct offender *offender, group) {
+        if (!offender->members.count)
+            LIST_ADD(study->arena, &parts, offender->file);
+        FOR_EACH (struct file *member, offender->members)
+            LIST_ADD(study->arena, &parts, member);
+    }
+    return parts;
+}
+
+static void show_evidence(const struct study *study, struct finding *finding, struct offenders group,
+                          struct files parts)
+{
+    struct arena *arena = study->arena;
+    const char *own = text_format(arena, "the link's target (%s)", study->link->target_reason);
+    int width = (int)strlen(own);
+    for (size_t i = 0; i < parts.count && i < MOST_SHOWN; i++)
+        if ((int)strlen(cause_symlink_chain(study, parts.items[i])) > width)
+            width = (int)strlen(cause_symlink_chain(study, parts.items[i]));
+    for (size_t i = 0; i < parts.count && i < MOST_SHOWN; i++)
+        finding_show(finding, "%-*s   %s", width, cause_symlink_chain(study, parts.items[i]),
+                     target_describe(arena, group.items[0]->target));
+    finding_show(finding, "%-*s   %s", width, own, target_describe(arena, study->link->target));
+    const struct offender *first = group.items[0];
+    if (first->members.count)
+        finding_show(finding, "the rest of %s is for %s: two builds are mixed in it", path_base(first->file->path),
+                     target_name(arena, study->link->target));
+    if (first->input->request.is_library && !first->members.count)
+        finding_show(finding, "%s finds %s", input_word(arena, first->input),
+                     first->input->file ? "it first" : "no other copy");
+    if (!study->site->is_native && target_equal(first->target, target_of_host()) && !study_is_own(study, first->file) &&
+        !(study->site->sysroot && path_is_under(arena, first->file->path, study->site->sysroot)))
+        finding_show(finding, "%s is a folder of the build machine, and has no place in a cross link",
+                     cause_dir(study, first->file));
+}
+
+static void offer_copies(const struct study *study, struct finding *finding, struct offenders group)
+{
+    struct edit edit = {0}, by_path = {0};
+    struct files copies = {0};
+    FOR_EACH (const struct offender *offender, group) {
+        if (!offender->right_copy)
+            return;
+        const struct input *input = input_origin(offender->input);
+        edit_redirect_input(study, &edit, input, offender->right_copy);
+        edit_replace_input(study, &by_path, input,
+                           (struct edit){.append = strings_of(study->arena, file_name(offender->right_copy), NULL)});
+        edit_append_run_path(study, &by_path, offender->right_copy);
+        files_add_once(&copies, offender->right_copy);
+    }
+    const char *text = text_format(study->arena, "use the %s %s, %s", target_name(study->arena, study->link->target),
+                                   cause_verb(copies.count, "copy", "copies"), study_file_list(study, copies, 2));
+    finding_fix(finding, edit, "%s", text);
+    if (!text_equal(edit_text(study, &edit), edit_text(study, &by_path)))
+        finding_fix(finding, by_path, "%s", text);
+}
+
+static void advise_rebuild(struct study *study, struct finding *finding, struct offenders group, size_t count)
+{
+    const struct offender *first = group.items[0];
+    const char *it = cause_verb(count, "it", "them");
+    if (first->members.count)
+        finding_advise(finding, EFFORT_RECOMPILE, "clean the tree, %s too, and rebuild with %s",
+                       path_base(first->file->path), cause_compiler(study));
+    else if (first->file->kind == FILE_OBJECT || first->file->kind == FILE_BITCODE)
+        finding_advise(finding, EFFORT_RECOMPILE,
+                       "rebuild %s with %s; a tool that generates %s must be given that target", it,
+                       cause_compiler(study), it);
+    else
+        finding_advise(finding, EFFORT_RECOMPILE, "install or obtain the build for %s, or rebuild %s with %s",
+                       cause_target(study), it, cause_compiler(study));
+}
+
+static void report(struct study *study, struct offenders group)
+{
+    struct arena *arena = study->arena;
+    const struct files parts = foreign_parts(study, group);
+    struct strings names = {0};
+    FOR_EACH (const struct file *part, parts)
+        strings_add(arena, &names, file_short_name(part));
+    struct finding *finding = study_find(study, "wrong-machine", "%s %s built for %s, but this link is for %s",
+                                         text_list(arena, names, 2), cause_verb(parts.count, "is", "are"),
+                                         target_name(arena, group.items[0]->target), cause_target(study));
+    FOR_EACH (const struct file *part, parts)
+        finding_add_file(finding, part);
+    FOR_EACH (const struct offender *offender, group) {
+        finding_add_subject(finding, file_name(offender->file));
+        finding_add_subject(finding, input_word(arena, offender->input));
+    }
+    show_evidence(study, finding, group, parts);
+    offer_copies(study, finding, group);
+    advise_rebuild(study, finding, group, parts.count);
+}
+
+void cause_wrong_machine(struct study *study)
+{
+    const struct offenders offenders = find_offenders(study);
+    FOR_EACH (const struct offender *first, offenders) {
+        if (first->is_reported)
+            continue;
+        struct offenders group = {0};
+        FOR_EACH (struct offender *other, offenders) {
+            if (!other->is_reported && target_equal(other->target, first->target) &&
+                !other->right_copy == !first->right_copy) {
+                other->is_reported = true;
+                LIST_ADD(study->arena, &group, other);
+            }
+        }
+        report(study, group);
+    }
+}

@@ -1,0 +1,12 @@
+#ifndef CAUSE_REGISTRY_H
+#define CAUSE_REGISTRY_H
+
+#include "diagnose/diagnose.h"
+
+#define CAUSE(name, layer, stages) void cause_##name(struct study *study);
+#include "cause/registry.def"
+#undef CAUSE
+
+struct causes registry_causes(void);
+
+#endif

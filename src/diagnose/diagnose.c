@@ -1,0 +1,225 @@
+#include "diagnose/diagnose.h"
+
+#include "diagnose/missing.h"
+
+enum {
+    MOST_TRIALS = 12
+};
+
+struct diagnosis {
+    struct study *study;
+    struct causes causes;
+    const struct bench *bench;
+    struct findings findings;
+};
+
+static bool is_ignored(const struct study *study, const struct finding *finding)
+{
+    return strings_have(study->settings->ignored, finding->code);
+}
+
+static void examine(struct study *study, struct causes causes)
+{
+    FOR_EACH (const struct cause cause, causes) {
+        if (cause.layer != study->layer && (study->stage == STAGE_FAILED || study->layer == LAYER_COMMAND) &&
+            findings_have(study->findings, SEVERITY_ERROR))
+            break;
+        study->layer = cause.layer;
+        if (cause.stages & study->stage)
+            cause.examine(study);
+    }
+    /* A fix that the user will not see must be no part of a proof. */
+    FOR_EACH (struct finding *finding, study->findings)
+        if (is_ignored(study, finding))
+            finding->fixes.count = 0;
+}
+
+/* Messages that are translated, cut off at a limit, or demangled past recognition are had again from a plain rerun. */
+static void clarify_symptoms(struct study *study, const struct bench *bench)
+{
+    struct symptoms *symptoms = &study->symptoms;
+    const struct traits *traits = study->link->linker->traits;
+    symptoms->is_unreadable = traits->is_translated && symptoms->counts[SYMPTOM_OTHER] && messages_are_translated();
+    if (!symptoms->is_unreadable && !(symptoms->is_partial && traits->all_errors) && missing_are_all_identified(study))
+        return;
+    const struct trial trial = trial_run(study, bench, &(struct edit){0});
+    if (trial.end == TRIAL_FAILED) {
+        study->symptoms = trial.symptoms;
+        study->missing = NULL;
+    }
+}
+
+static bool overlaps_any(const struct finding *finding, struct findings others)
+{
+    FOR_EACH (const struct finding *other, others)
+        if (other->severity == SEVERITY_ERROR && (finding_overlaps(finding, other) || finding_overlaps(other, finding)))
+            return true;
+    return false;
+}
+
+static struct fix *fix_on_trial(const struct finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR ? finding_edit(finding) : NULL;
+}
+
+static void drop_first_fix(struct finding *finding)
+{
+    finding->fixes.items++;
+    finding->fixes.count--;
+    finding->fixes.capacity--;
+}
+
+static bool drop_guesses(struct findings findings)
+{
+    bool has_dropped = false;
+    FOR_EACH (struct finding *finding, findings) {
+        if (fix_on_trial(finding) && fix_on_trial(finding)->edit.is_guess) {
+            drop_first_fix(finding);
+            has_dropped = true;
+        }
+    }
+    return has_dropped;
+}
+
+/* A fix is refuted if its trouble is still there, or if what it brought in clashes with the rest of the link. */
+static bool drop_refuted(struct diagnosis *diagnosis, const struct study *next)
+{
+    const bool has_new_clash =
+        next->symptoms.counts[SYMPTOM_DUPLICATE] && !diagnosis->study->symptoms.counts[SYMPTOM_DUPLICATE];
+    bool has_dropped = false;
+    FOR_EACH (struct finding *finding, diagnosis->findings) {
+        const struct fix *fix = fix_on_trial(finding);
+        if (!fix)
+            continue;
+        bool is_refuted = overlaps_any(finding, next->findings);
+        FOR_EACH (const char *path, finding->files)
+            is_refuted |= has_new_clash && !link_input_of(diagnosis->study->link, file_open(next->store, path)) &&
+                          study_blames(next, SYMPTOM_DUPLICATE, file_open(next->store, path));
+        if (is_refuted) {
+            drop_first_fix(finding);
+            has_dropped = true;
+        }
+    }
+    return has_dropped;
+}
+
+/* Takes in the errors that were hidden behind the ones now mended. Returns whether any of them has an edit to try. */
+static bool adopt_new(struct diagnosis *diagnosis, const struct study *next)
+{
+    const struct findings known = diagnosis->findings;
+    bool has_edit = false;
+    FOR_EACH (struct finding *finding, next->findings) {
+        if (finding->severity == SEVERITY_ERROR && !overlaps_any(finding, known)) {
+            LIST_ADD(next->arena, &diagnosis->findings, finding);
+            has_edit |= finding_edit(finding) != NULL;
+        }
+    }
+    return has_edit;
+}
+
+static void set_verdicts(struct findings findings, const char *verdict, enum layer last_layer)
+{
+    FOR_EACH (const struct finding *finding, findings)
+        if (fix_on_trial(finding) && finding->layer <= last_layer)
+            fix_on_trial(finding)->verdict = verdict;
+}
+
+/* The link passed without mending the errors that have no edit, so those were not what stopped it. */
+static void accept_proof(struct diagnosis *diagnosis)
+{
+    struct findings kept = {0};
+    FOR_EACH (struct finding *finding, diagnosis->findings) {
+        struct fix *fix = fix_on_trial(finding);
+        if (fix) {
+            fix->is_verified = true;
+            fix->verdict = "verified: it links";
+        }
+        if (fix || finding->severity != SEVERITY_ERROR)
+            LIST_ADD(finding->arena, &kept, finding);
+    }
+    diagnosis->findings = kept;
+}
+
+/* Studies a failed trial as a link of its own. Returns whether the fixes have changed, and so deserve another. */
+static bool learn_from_failure(struct diagnosis *diagnosis, const struct trial *trial)
+{
+    struct study next = *diagnosis->study;
+    study_set_link(&next, link_open(next.store, next.link->linker, trial->command), trial->symptoms);
+    examine(&next, diagnosis->causes);
+    if (drop_refuted(diagnosis, &next))
+        return true;
+    const struct findings tried = diagnosis->findings;
+    if (adopt_new(diagnosis, &next))
+        return true;
+    const struct findings with_new = diagnosis->findings;
+    diagnosis->findings = tried;
+    if (drop_guesses(tried))
+        return true;
+    diagnosis->findings = with_new;
+    set_verdicts(tried, "not verified: another error stops the link first", LAYER_SYMBOLS);
+    if (next.symptoms.count > next.symptoms.counts[SYMPTOM_OTHER] || next.layer == LAYER_SYMBOLS)
+        set_verdicts(tried, "tried: it clears this error; the others remain",
+                     next.symptoms.counts[SYMPTOM_UNDEFINED] ? next.layer : LAYER_INPUTS);
+    return false;
+}
+
+static void verify(struct diagnosis *diagnosis)
+{
+    struct arena *arena = diagnosis->study->arena;
+    const char *obstacle = "too many trials have failed";
+    for (int count = 0; count < MOST_TRIALS; count++) {
+        const struct edit edit = findings_edit(arena, diagnosis->findings);
+        if (edit_is_empty(&edit))
+            return;
+        const struct trial trial = trial_run(diagnosis->study, diagnosis->bench, &edit);
+        if (trial.end == TRIAL_LINKED)
+            accept_proof(diagnosis);
+        if (trial.end == TRIAL_LINKED || (trial.end == TRIAL_FAILED && !learn_from_failure(diagnosis, &trial)))
+            return;
+        if (trial.end != TRIAL_FAILED && !drop_guesses(diagnosis->findings)) {
+            obstacle = trial.obstacle;
+            break;
+        }
+    }
+    while (drop_guesses(diagnosis->findings))
+        continue;
+    set_verdicts(diagnosis->findings, text_format(arena, "not tried: %s", obstacle), LAYER_SYMBOLS);
+}
+
+/* Edits held in reserve were never tried, and only a failed link owes a word on its first fix's trial. */
+static void trim_fixes(const struct study *study, struct finding *finding)
+{
+    struct fixes kept = {0};
+    FOR_EACH (struct fix *fix, finding->fixes) {
+        if (kept.count || finding->severity != SEVERITY_ERROR || !study->link)
+            fix->verdict = NULL;
+        if (!kept.count || edit_is_empty(&fix->edit))
+            LIST_ADD(study->arena, &kept, fix);
+    }
+    finding->fixes = kept;
+}
+
+static struct findings rank(const struct study *study, struct findings findings)
+{
+    struct findings ranked = {0};
+    for (enum severity severity = SEVERITY_ERROR; severity <= SEVERITY_NOTE; severity++) {
+        FOR_EACH (struct finding *finding, findings) {
+            if (finding->severity == severity && !is_ignored(study, finding)) {
+                trim_fixes(study, finding);
+                LIST_ADD(study->arena, &ranked, finding);
+            }
+        }
+    }
+    return ranked;
+}
+
+struct findings diagnose(struct study *study, struct causes causes, const struct bench *bench)
+{
+    if (study->stage == STAGE_FAILED)
+        clarify_symptoms(study, bench);
+    examine(study, causes);
+    struct diagnosis diagnosis = {study, causes, bench, study->findings};
+    if (study->link)
+        verify(&diagnosis);
+    return rank(study, diagnosis.findings);
+}

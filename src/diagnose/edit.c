@@ -1,0 +1,213 @@
+#include "diagnose/edit.h"
+
+#include "base/path.h"
+#include "object/dynamic.h"
+
+#include <string.h>
+
+void edit_append(const struct study *study, struct edit *edit, const char *word)
+{
+    strings_add(study->arena, &edit->append, word);
+}
+
+/* With no link to go by, assume a compiler driver: nearly everyone uses one. */
+static bool has_driver(const struct study *study)
+{
+    return study->user.driver.kind || !study->link;
+}
+
+static struct strings spell_option(const struct study *study, const char *option, const char *value)
+{
+    struct arena *arena = study->arena;
+    if (!has_driver(study))
+        return strings_of(arena, option, value, NULL);
+    if (text_has(value, ","))
+        return strings_of(arena, "-Xlinker", option, "-Xlinker", value, NULL);
+    return strings_of(arena, text_format(arena, "-Wl,%s%s%s", option, value ? "," : "", value ? value : ""), NULL);
+}
+
+void edit_append_option(const struct study *study, struct edit *edit, const char *option, const char *value)
+{
+    strings_extend(study->arena, &edit->append, spell_option(study, option, value));
+}
+
+const char *edit_spell(const struct study *study, const char *option, const char *value)
+{
+    return text_quote_all(study->arena, spell_option(study, option, value));
+}
+
+const char *edit_text(const struct study *study, const struct edit *edit)
+{
+    return text_quote_all(study->arena, edit->append);
+}
+
+static bool has_dir(struct strings dirs, const char *dir)
+{
+    FOR_EACH (const char *listed, dirs)
+        if (path_same(listed, dir))
+            return true;
+    return false;
+}
+
+void edit_append_run_path(const struct study *study, struct edit *edit, struct file *library)
+{
+    struct arena *arena = study->arena;
+    const char *dir = path_absolute(arena, path_dir(arena, library->path));
+    if (library->kind != FILE_SHARED || !study->site->is_native || site_is_stub(library->path))
+        return;
+    const struct strings rpaths =
+        study->link ? text_split(arena, text_join(arena, study->link->command.rpaths, ":"), ":") : (struct strings){0};
+    struct loader loader = loader_for(library, NULL);
+    loader.library_path = NULL;
+    const struct image nobody = {.file = file_open(study->store, "")};
+    const struct file *found = loader_search(&loader, &nobody, dynamic_name(library))->file;
+    const struct strings words = spell_option(study, "-rpath", dir);
+    if (!(found && file_same(found, library)) && !has_dir(rpaths, dir) &&
+        !strings_have(edit->append, words.items[words.count - 1]))
+        strings_extend(arena, &edit->append, words);
+}
+
+/* What -lNAME would find at the end of the link, were `dir` the last -L. */
+static struct file *found_by(const struct study *study, const char *name, const char *dir)
+{
+    const struct request request = {name, true, {.is_static = study->link && study->link->command.is_static}};
+    if (study->link) {
+        struct file *file = link_add(link_empty_copy(study->link), request)->file;
+        if (file)
+            return file;
+    }
+    const struct strings names = link_library_names(study->arena, &request);
+    FOR_EACH (const char *file_name, names)
+        if (path_is_file(path_join(study->arena, dir, file_name)))
+            return file_open(study->store, path_join(study->arena, dir, file_name));
+    return NULL;
+}
+
+static void append_dir(const struct study *study, struct edit *edit, const char *dir)
+{
+    strings_add_once(study->arena, &edit->append, text_format(study->arena, "-L%s", dir));
+}
+
+void edit_append_library(const struct study *study, struct edit *edit, struct file *library)
+{
+    struct arena *arena = study->arena;
+    const char *base = path_base(library->path), *dir = path_tidy(arena, path_dir(arena, library->path));
+    const bool is_searched = has_dir(study->site->search_dirs, dir);
+    struct strings names = {0};
+    if (text_matches(base, "lib?*.so lib?*.a"))
+        strings_add(arena, &names, text_copy(arena, base + 3, (size_t)(strrchr(base, '.') - base) - 3));
+    if (is_searched && library->kind != FILE_OBJECT)
+        strings_add(arena, &names, text_format(arena, ":%s", base));
+    const char *word = file_name(library);
+    FOR_EACH (const char *name, names) {
+        const struct file *found = found_by(study, name, dir);
+        if (found && file_same(found, library)) {
+            if (!is_searched && !path_same(path_dir(arena, found->path), dir))
+                dir = NULL;
+            if (!is_searched && dir)
+                append_dir(study, edit, dir);
+            word = text_format(arena, "-l%s", name);
+            break;
+        }
+    }
+    edit_append(study, edit, *word == '-' && word[1] != 'l' ? path_join(arena, ".", word) : word);
+    edit_append_run_path(study, edit, library);
+}
+
+static bool remove_word(const struct study *study, struct edit *edit, const char *word)
+{
+    struct arena *arena = study->arena;
+    const struct strings words = study->user.words;
+    bool is_removed = false;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *typed = words.items[i];
+        if (text_equal(typed, word)) {
+            /* The -Xlinker in front would be left to swallow the next word. */
+            if (i && text_equal(words.items[i - 1], "-Xlinker"))
+                return false;
+        } else if (text_starts(typed, "-Wl,") && strings_have(text_split(arena, typed, ","), word)) {
+            const char *rest =
+                text_replace(arena, text_format(arena, "%s,", typed), text_format(arena, ",%s,", word), ",");
+            if (!text_equal(rest, "-Wl,"))
+                edit_append(study, edit, text_copy(arena, rest, strlen(rest) - 1));
+        } else {
+            continue;
+        }
+        strings_add_once(arena, &edit->remove, typed);
+        is_removed = true;
+    }
+    return is_removed;
+}
+
+void edit_remove(const struct study *study, struct edit *edit, const char *word)
+{
+    edit->is_impossible |= !remove_word(study, edit, word);
+}
+
+void edit_move_input(const struct study *study, struct edit *edit, const struct input *input)
+{
+    struct arena *arena = study->arena;
+    input = input_origin(input);
+    const char *word = input_word(arena, input);
+    const struct input_state state = input->request.state;
+    /* Moved out of its -Bstatic or --whole-archive, it would mean something else. */
+    if (!state.is_whole_archive && strings_have(study->user.words, word))
+        strings_add_once(arena, &edit->remove, word);
+    if (input->request.is_library && state.is_static && !study->link->command.is_static)
+        word = text_format(arena, "-l:%s", path_base(input->file->path));
+    edit_append(study, edit, word);
+}
+
+void edit_replace_input(const struct study *study, struct edit *edit, const struct input *input, struct edit words)
+{
+    const char *word = input_word(study->arena, input);
+    edit_remove(study, edit, word);
+    strings_extend(study->arena, &edit->append, words.append);
+    bool needs_others = false;
+    FOR_EACH (const char *added, words.append)
+        needs_others |= text_matches(added, "*.a *.o") || text_starts(added, "-l");
+    bool is_after = false;
+    FOR_EACH (const struct input *other, study->link->inputs) {
+        const char *other_word = input_word(study->arena, other);
+        const bool is_library = other->file && other->file->kind != FILE_OBJECT &&
+                                !target_conflicts(link_target_of(study->link, other->file), study->link->target);
+        if (needs_others && is_after && is_library && !other->script && !other->request.state.is_whole_archive &&
+            strings_have(study->user.words, other_word) && !strings_have(edit->remove, other_word))
+            edit_move_input(study, edit, other);
+        is_after |= other == input;
+    }
+}
+
+/* The -L word of a folder that serves nothing but files like this one. NULL if there is none. */
+static const char *dispensable_dir(const struct study *study, const struct input *input, const char *new_dir)
+{
+    struct arena *arena = study->arena;
+    const char *dir = path_dir(arena, (input->file ? input->file : input->skipped.items[0])->path);
+    FOR_EACH (const struct input *other, study->link->inputs)
+        if (other != input && other->request.is_library && other->file &&
+            path_same(path_dir(arena, other->file->path), dir) &&
+            !(target_conflicts(link_target_of(study->link, other->file), study->link->target) &&
+              path_is_file(path_join(arena, new_dir, path_base(other->file->path)))))
+            return NULL;
+    FOR_EACH (const char *word, study->user.words)
+        if (text_starts(word, "-L") && path_same(word + 2, dir))
+            return word;
+    return NULL;
+}
+
+void edit_redirect_input(const struct study *study, struct edit *edit, const struct input *input, struct file *file)
+{
+    struct arena *arena = study->arena;
+    const char *dir = path_tidy(arena, path_dir(arena, file->path));
+    const bool is_by_name =
+        input->request.is_library && strings_have(link_library_names(arena, &input->request), path_base(file->path));
+    const char *old_dir =
+        is_by_name && (input->file || input->skipped.count) ? dispensable_dir(study, input, dir) : NULL;
+    if (old_dir)
+        strings_add_once(arena, &edit->remove, old_dir);
+    if (!old_dir && !(is_by_name && !input->file))
+        edit_replace_input(study, edit, input, (struct edit){.append = strings_of(arena, file_name(file), NULL)});
+    else if (!has_dir(study->link->command.library_dirs, dir))
+        append_dir(study, edit, dir);
+    edit_append_run_path(study, edit, file);
+}

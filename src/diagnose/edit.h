@@ -1,0 +1,37 @@
+/* Building edits, spelled for the command that the user typed. */
+#ifndef DIAGNOSE_EDIT_H
+#define DIAGNOSE_EDIT_H
+
+#include "diagnose/study.h"
+
+/* Adds a word that drivers and linkers spell alike: a path, -l or -L. */
+void edit_append(const struct study *study, struct edit *edit, const char *word);
+
+/* Adds a linker option, behind -Wl, if there is a driver. `value` may be NULL. */
+void edit_append_option(const struct study *study, struct edit *edit, const char *option, const char *value);
+
+/* Adds whatever links this very library and, in a native link, lets the loader find it. */
+void edit_append_library(const struct study *study, struct edit *edit, struct file *library);
+
+/* Adds the -rpath that the loader needs to find this library, if it needs one. */
+void edit_append_run_path(const struct study *study, struct edit *edit, struct file *library);
+
+/* Removes a word, also from inside a -Wl, list. Makes the edit impossible if the command does not have it. */
+void edit_remove(const struct study *study, struct edit *edit, const char *word);
+
+/* Moves an input to the end; where it cannot be removed, repeats it there. */
+void edit_move_input(const struct study *study, struct edit *edit, const struct input *input);
+
+/* Puts `words` in the place of an input. The libraries after it move too, since it may need them. */
+void edit_replace_input(const struct study *study, struct edit *edit, const struct input *input, struct edit words);
+
+/* Makes an input mean another file: by another -L where that disturbs nothing else, otherwise by its path. */
+void edit_redirect_input(const struct study *study, struct edit *edit, const struct input *input, struct file *file);
+
+/* The added words, ready to paste. */
+const char *edit_text(const struct study *study, const struct edit *edit);
+
+/* An option as the user would write it, for advice. */
+const char *edit_spell(const struct study *study, const char *option, const char *value);
+
+#endif

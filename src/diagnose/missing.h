@@ -1,0 +1,44 @@
+/* The undefined symbols of a study. Causes claim them one by one, so that each is explained once. */
+#ifndef DIAGNOSE_MISSING_H
+#define DIAGNOSE_MISSING_H
+
+#include "diagnose/study.h"
+
+struct missing {
+    const char *name;       /* as in the symbol table */
+    const char *version;    /* or NULL */
+    struct files referrers; /* empty if only the linker knows who wants it */
+    const char *place;      /* the referrer as the linker named it, or NULL */
+    const char *source;     /* "main.c:12" as the linker gave it, or NULL */
+    bool is_claimed;
+
+    /* Worked out on first use. */
+    struct providers *providers;
+    struct definitions *relatives;
+};
+
+struct missing_symbols {
+    LIST_OF(struct missing *);
+    struct table by_name;
+    bool has_strangers; /* the linker gave a demangled name that matches no reference we know */
+};
+
+/* The symbols that no cause has claimed yet. */
+struct missing_symbols missing_unclaimed(struct study *study);
+
+/* All of them. For a study that is not of a failed link, `missing_add` fills this. */
+struct missing_symbols *missing_all(struct study *study);
+struct missing *missing_add(struct study *study, const char *name, const char *version, struct file *referrer);
+
+bool missing_are_all_identified(struct study *study);
+
+/* Makes the symbols, and the files that want them, part of a finding. */
+void missing_claim(struct finding *finding, struct missing_symbols symbols);
+
+/* Whether only shared libraries want it. */
+bool missing_is_from_library(const struct missing *missing);
+
+/* "sqrt, pow and 3 more". */
+const char *missing_list(const struct study *study, struct missing_symbols symbols, size_t most);
+
+#endif

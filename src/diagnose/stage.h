@@ -1,0 +1,12 @@
+/* When a diagnosis is made. */
+#ifndef DIAGNOSE_STAGE_H
+#define DIAGNOSE_STAGE_H
+
+enum stage {
+    STAGE_BEFORE = 1 << 0, /* strict mode: the linker has not run, and must not */
+    STAGE_FAILED = 1 << 1,
+    STAGE_PASSED = 1 << 2,
+    STAGE_LOAD = 1 << 3, /* there is no link, only its result */
+};
+
+#endif

@@ -1,0 +1,97 @@
+/* ld-diag-explainer: diagnoses one link on behalf of ld.diag. */
+#include "base/io.h"
+#include "base/process.h"
+#include "cause/registry.h"
+#include "explainer/protocol.h"
+#include "report/json.h"
+#include "report/text.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    LONGEST_TRANSCRIPT = 64 << 20
+};
+
+static int number(const char *text)
+{
+    return (int)strtol(text, NULL, 10);
+}
+
+static struct invocation find_invocation(struct arena *arena, pid_t parent, struct strings linker_words)
+{
+    struct invocation user = {driver_find(arena, parent), linker_words};
+    const struct strings argv = user.driver.argv;
+    if (user.driver.kind)
+        user.words = argv.count ? (struct strings){argv.items + 1, argv.count - 1, 0} : argv;
+    return user;
+}
+
+static struct symptoms read_symptoms(struct arena *arena)
+{
+    struct buffer transcript = buffer_new(arena);
+    io_read_all(STDIN_FILENO, &transcript, LONGEST_TRANSCRIPT);
+    for (size_t i = 0; i < transcript.length; i++)
+        if (!transcript.text[i])
+            transcript.text[i] = '?';
+    return messages_read(arena, transcript.text);
+}
+
+static void publish(const struct study *study, struct report report, bool has_colour)
+{
+    struct arena *arena = study->arena;
+    const char *path = study->settings->report;
+    fputs(report_text(arena, "ld.diag", report.findings, has_colour), stdout);
+    if (path && report.findings.count && !io_append_line(path, report_json(arena, &report)))
+        printf("ld.diag: note: cannot write the report %s: %s\n", report_escape(arena, path), strerror(errno));
+}
+
+static bool explain(struct arena *arena, char **argv)
+{
+    const struct settings settings = settings_read(arena);
+    const struct bench bench = {*argv[EXPLAINER_SCRATCH] ? argv[EXPLAINER_SCRATCH] : NULL,
+                                process_clock() + settings.budget};
+    const enum stage stage = (enum stage)number(argv[EXPLAINER_STAGE]);
+    const int status = number(argv[EXPLAINER_WAIT_STATUS]);
+    const struct strings words = strings_from(arena, argv + EXPLAINER_LINKER + 1);
+    const struct linker linker =
+        (stage == STAGE_BEFORE ? linker_guess : linker_identify)(arena, argv[EXPLAINER_LINKER]);
+
+    struct study study = {arena, store_new(arena), &settings, stage,
+                          .user = find_invocation(arena, number(argv[EXPLAINER_PARENT]), words)};
+    study_set_link(&study, link_open(study.store, &linker, command_parse(arena, linker.traits, words)),
+                   read_symptoms(arena));
+    study.linker_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    const struct findings findings = diagnose(&study, registry_causes(), &bench);
+
+    const bool has_problem = findings_have(findings, SEVERITY_ERROR) || findings_have(findings, SEVERITY_WARNING);
+    int exit_status = study.linker_signal ? 128 + study.linker_signal : WEXITSTATUS(status);
+    if (!exit_status && has_problem && settings.mode == MODE_STRICT)
+        exit_status = EXIT_FAILURE;
+    if (!process_is_terminating())
+        publish(&study, (struct report){linker.path, study.link->command.output, exit_status, findings},
+                number(argv[EXPLAINER_COLOUR]));
+    if (bench.scratch)
+        io_remove_tree(bench.scratch);
+    return has_problem;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc <= EXPLAINER_LINKER) {
+        fputs(EXPLAINER_NAME ": this program is a part of ld.diag, and is not run by hand\n", stderr);
+        return 2;
+    }
+    process_catch_termination();
+    signal(SIGCHLD, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
+    struct arena *arena = arena_new();
+    const bool has_problem = explain(arena, argv);
+    arena_free(arena);
+    return has_problem ? EXPLAINER_FOUND_PROBLEM : EXPLAINER_FOUND_NOTHING;
+}

@@ -1,0 +1,39 @@
+/* The wrapper's children, and the signals that it passes on to them. */
+#ifndef FRONT_CHILD_H
+#define FRONT_CHILD_H
+
+#include "base/text.h"
+
+#include <signal.h>
+#include <sys/types.h>
+
+struct signals {
+    int fd; /* delivers the signals that we hold back */
+    sigset_t original_mask;
+    struct sigaction original_child; /* what SIGCHLD did */
+    bool was_interrupted;            /* someone asked us to stop */
+};
+
+/* From here on, signals arrive through `fd`. Returns false, with nothing changed, if that cannot be had. */
+bool signals_hold(struct signals *signals);
+
+/* Back to what we were started with. */
+void signals_restore(const struct signals *signals);
+
+/* The next signal that is meant to stop us, or 0. */
+int signals_take(struct signals *signals);
+
+/* Like fork. The child has the original signal state, and gets `death_signal` if we are killed. */
+pid_t child_fork(const struct signals *signals, int death_signal);
+
+/* Waits for a helper and returns its exit status. Returns -1 if it crashed, or was stopped because the deadline
+ * passed or we were interrupted. What it writes to `fd`, unless that is -1, is added to `output`. */
+int child_finish(struct signals *signals, pid_t child, double deadline, int fd, struct buffer *output);
+
+/* Ends as a process with this wait status did: with its exit status, or by its signal. */
+_Noreturn void child_exit_like(int status);
+
+/* The same descriptor, close-on-exec and above 2, so that it cannot take the place of a closed standard one. */
+int descriptor_set_aside(int fd);
+
+#endif

@@ -1,0 +1,12 @@
+/* Asking the explainer. It is another process under a deadline, so its crash or hang costs only the explanation. */
+#ifndef FRONT_CONSULT_H
+#define FRONT_CONSULT_H
+
+#include "diagnose/stage.h"
+#include "front/relay.h"
+
+/* Prints its explanation, and returns whether it found a problem. `argv` is the real linker's. */
+bool consult_explainer(struct arena *arena, struct signals *signals, enum stage stage, struct strings argv,
+                       const struct outcome *outcome, double patience);
+
+#endif

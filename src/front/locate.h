@@ -1,0 +1,20 @@
+/* Finding the linker that would have run without us. */
+#ifndef FRONT_LOCATE_H
+#define FRONT_LOCATE_H
+
+#include "link/command.h"
+#include "link/driver.h"
+
+struct location {
+    const char *path;      /* NULL if there is no linker */
+    struct strings names;  /* what we looked for */
+    struct strings places; /* and where */
+    bool is_nested;        /* another ld.diag is in charge of this link already */
+};
+
+/* `invoked_as` is argv[0], and `chosen` the value of LD_DIAG_LINKER or NULL. Leaves a mark in the environment by
+ * which a nested ld.diag avoids a loop. */
+struct location locate_linker(struct arena *arena, const char *invoked_as, const char *chosen,
+                              const struct driver *driver, const struct command *command);
+
+#endif

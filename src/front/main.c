@@ -1,0 +1,152 @@
+/* ld.diag: stands in for the linker. It validates the inputs, runs the real linker, and has failures explained.
+ * Whenever anything of our own goes wrong, the answer is to run the real linker and say nothing. */
+#include "base/path.h"
+#include "base/process.h"
+#include "base/settings.h"
+#include "front/consult.h"
+#include "front/locate.h"
+#include "front/probe.h"
+#include "front/validate.h"
+#include "link/identity.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+__attribute__((section(".note.ld-diag"), used, aligned(4))) static const struct {
+    Elf32_Nhdr header;
+    char owner[sizeof IDENTITY_NOTE];
+} identity = {{sizeof IDENTITY_NOTE, 0, 1}, IDENTITY_NOTE};
+
+struct front {
+    struct arena *arena;
+    struct settings settings;
+    struct linker linker;
+    struct command command;
+    struct strings argv; /* the real linker's */
+    struct signals signals;
+};
+
+typedef bool check_function(struct arena *arena, const struct linker *linker, const struct command *command);
+
+enum {
+    EXIT_SUSPICIOUS = 10
+};
+
+/* Checks run in a child, alongside the linker: they cost it no time, and no input can crash or hang us. */
+static pid_t start_check(struct front *front, check_function *check)
+{
+    const pid_t child = child_fork(&front->signals, SIGKILL);
+    if (child == 0) {
+        prctl(PR_SET_DUMPABLE, 0);
+        for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+            close(fd);
+        _exit(check(front->arena, &front->linker, &front->command) ? EXIT_SUCCESS : EXIT_SUSPICIOUS);
+    }
+    return child;
+}
+
+static bool is_suspicious(struct front *front, pid_t check)
+{
+    const double deadline = process_clock() + settings_patience(&front->settings);
+    return child_finish(&front->signals, check, deadline, -1, NULL) == EXIT_SUSPICIOUS;
+}
+
+static void abandon_check(pid_t check)
+{
+    if (check > 0 && kill(check, SIGKILL) == 0)
+        waitpid(check, NULL, 0);
+}
+
+static bool consult(struct front *front, enum stage stage, const struct outcome *outcome)
+{
+    return consult_explainer(front->arena, &front->signals, stage, front->argv, outcome,
+                             settings_patience(&front->settings));
+}
+
+static _Noreturn void step_aside(const struct front *front)
+{
+    relay_exec(strings_vector(front->arena, front->argv));
+}
+
+/* make would take an output that stays for a finished one. */
+static _Noreturn void fail_strictly(const struct front *front)
+{
+    if (path_is_file(front->command.output))
+        unlink(front->command.output);
+    _exit(EXIT_FAILURE);
+}
+
+static _Noreturn void supervise(struct front *front)
+{
+    const bool is_strict = front->settings.mode == MODE_STRICT;
+    struct outcome outcome = {.transcript = -1};
+    pid_t validator = start_check(front, validate_inputs);
+    bool has_doubts = false;
+    if (is_strict) {
+        has_doubts = is_suspicious(front, validator);
+        validator = -1;
+        if ((has_doubts && consult(front, STAGE_BEFORE, &outcome)) || front->signals.was_interrupted)
+            _exit(EXIT_FAILURE);
+    }
+    if (!relay_run(&front->signals, strings_vector(front->arena, front->argv), &outcome)) {
+        abandon_check(validator);
+        signals_restore(&front->signals);
+        step_aside(front);
+    }
+    if (outcome.status != 0) {
+        abandon_check(validator);
+        consult(front, STAGE_FAILED, &outcome);
+    } else if ((is_suspicious(front, validator) || has_doubts) && consult(front, STAGE_PASSED, &outcome) && is_strict) {
+        fail_strictly(front);
+    }
+    child_exit_like(outcome.status);
+}
+
+static bool is_link_to_watch(const struct front *front, const struct driver *driver)
+{
+    const struct command *command = &front->command;
+    const bool writes_to_descriptor = text_matches(command->output, "- /dev/std* /dev/fd/* /proc/*");
+    return front->settings.mode != MODE_OFF && !command->is_info &&
+           (command->requests.count || command->scripts.count) && !writes_to_descriptor &&
+           fcntl(STDERR_FILENO, F_GETFD) >= 0 && !probe_recognise(front->arena, command, driver);
+}
+
+static int report_no_linker(struct arena *arena, const struct location *location)
+{
+    fprintf(stderr,
+            "ld.diag: error: cannot find the real linker [no-linker]\n"
+            "    looked for %s in %s\n"
+            "  fix: install it, or set LD_DIAG_LINKER to its path\n",
+            text_list(arena, location->names, location->names.count), text_join(arena, location->places, ", "));
+    return 127;
+}
+
+int main(int argc, char **argv)
+{
+    struct arena *arena = arena_new();
+    struct front front = {.arena = arena, .settings = settings_read(arena)};
+    const char *invoked_as = argc ? argv[0] : "ld.diag";
+    const struct strings words = strings_from(arena, argv + (argc > 0));
+    const struct driver driver = driver_find(arena, getppid());
+
+    const struct traits *assumed = linker_guess(arena, invoked_as).traits;
+    front.command = command_parse(arena, assumed, words);
+    const struct location location = locate_linker(arena, invoked_as, front.settings.linker, &driver, &front.command);
+    if (!location.path)
+        _exit(report_no_linker(arena, &location));
+    front.linker = linker_guess(arena, location.path);
+    if (front.linker.traits != assumed && front.command.is_whole)
+        front.command = command_parse(arena, front.linker.traits, front.command.words);
+
+    /* lld picks its dialect by argv[0], and GNU's linkers their message prefix. */
+    front.argv = strings_of(arena, location.path, NULL);
+    strings_extend(arena, &front.argv, words);
+    if (location.is_nested || !is_link_to_watch(&front, &driver) || !signals_hold(&front.signals))
+        step_aside(&front);
+    supervise(&front);
+}

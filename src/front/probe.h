@@ -1,0 +1,10 @@
+/* The test links of configure tools. They fail on purpose, and one extra line of output can change their answer. */
+#ifndef FRONT_PROBE_H
+#define FRONT_PROBE_H
+
+#include "link/command.h"
+#include "link/driver.h"
+
+bool probe_recognise(struct arena *arena, const struct command *command, const struct driver *driver);
+
+#endif

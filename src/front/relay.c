@@ -1,0 +1,119 @@
+#include "front/relay.h"
+
+#include "base/io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <termios.h>
+#include <unistd.h>
+
+enum {
+    LONGEST_TRANSCRIPT = 32 << 20,
+    MOST_LATE_READS = 64, /* a background child may go on writing for ever */
+};
+
+struct channel {
+    int ours, theirs;
+};
+
+_Noreturn void relay_exec(char *const *argv)
+{
+    execvp(argv[0], argv);
+    const int error = errno;
+    fprintf(stderr, "ld.diag: error: cannot run %s: %s\n", argv[0], strerror(error));
+    _exit(error == ENOENT ? 127 : 126);
+}
+
+/* lld and mold colour their messages only on a terminal, so they get one that passes bytes through as they are. */
+static struct channel open_terminal(void)
+{
+    struct channel channel = {posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC), -1};
+    const char *name = channel.ours >= 0 && unlockpt(channel.ours) == 0 ? ptsname(channel.ours) : NULL;
+    channel.theirs = name ? open(name, O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
+    struct termios modes;
+    if (tcgetattr(channel.theirs, &modes) == 0) {
+        cfmakeraw(&modes);
+        tcsetattr(channel.theirs, TCSANOW, &modes);
+    }
+    struct winsize size;
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0)
+        ioctl(channel.theirs, TIOCSWINSZ, &size);
+    return channel;
+}
+
+static struct channel open_channel(void)
+{
+    int ends[2] = {-1, -1};
+    struct channel channel = {-1, -1};
+    if (isatty(STDERR_FILENO))
+        channel = open_terminal();
+    else if (pipe2(ends, O_CLOEXEC) == 0)
+        channel = (struct channel){ends[0], ends[1]};
+    return (struct channel){descriptor_set_aside(channel.ours), descriptor_set_aside(channel.theirs)};
+}
+
+/* Output and errors that share a file must share the channel too, or their order would change. */
+static bool outputs_are_joined(void)
+{
+    struct stat out, error;
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &error) == 0 && out.st_dev == error.st_dev &&
+           out.st_ino == error.st_ino && (!S_ISCHR(out.st_mode) || isatty(STDOUT_FILENO));
+}
+
+/* Returns what read returned. */
+static ssize_t pass_on(int fd, struct outcome *outcome)
+{
+    char chunk[64 * 1024];
+    const ssize_t got = read(fd, chunk, sizeof chunk);
+    if (got <= 0)
+        return got;
+    io_write_all(STDERR_FILENO, chunk, (size_t)got);
+    outcome->ends_in_mid_line = chunk[got - 1] != '\n';
+    if (outcome->transcript < 0)
+        outcome->transcript = descriptor_set_aside(memfd_create("ld.diag", MFD_CLOEXEC));
+    if (lseek(outcome->transcript, 0, SEEK_CUR) < LONGEST_TRANSCRIPT)
+        io_write_all(outcome->transcript, chunk, (size_t)got);
+    return got;
+}
+
+/* Waits for the linker and not for the end of its output, which mold's background child holds open. */
+static void follow(struct signals *signals, pid_t linker, int fd, struct outcome *outcome)
+{
+    struct pollfd watched[] = {{.fd = signals->fd, .events = POLLIN}, {.fd = fd, .events = POLLIN}};
+    fcntl(fd, F_SETFL, O_NONBLOCK);
+    while (waitpid(linker, &outcome->status, WNOHANG) == 0) {
+        poll(watched, COUNT_OF(watched), -1);
+        for (int signal_number; (signal_number = signals_take(signals));)
+            kill(linker, signal_number);
+        const ssize_t got = watched[1].revents ? pass_on(fd, outcome) : 1;
+        if (got == 0 || (got < 0 && errno != EAGAIN))
+            watched[1].fd = -1;
+    }
+    for (int reads = 0; reads < MOST_LATE_READS && pass_on(fd, outcome) > 0; reads++)
+        continue;
+}
+
+bool relay_run(struct signals *signals, char *const *argv, struct outcome *outcome)
+{
+    *outcome = (struct outcome){.transcript = -1};
+    const struct channel channel = open_channel();
+    const pid_t linker = channel.ours >= 0 && channel.theirs >= 0 ? child_fork(signals, SIGKILL) : -1;
+    if (linker == 0) {
+        if (outputs_are_joined())
+            dup2(channel.theirs, STDOUT_FILENO);
+        dup2(channel.theirs, STDERR_FILENO);
+        relay_exec(argv);
+    }
+    close(channel.theirs);
+    if (linker > 0)
+        follow(signals, linker, channel.ours, outcome);
+    close(channel.ours);
+    return linker > 0;
+}
