@@ -1,0 +1,67 @@
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(builddir)/src
+AM_CFLAGS = -std=c11 $(WARNINGS)
+
+include src/sources.am
+
+noinst_LIBRARIES = libdiag.a
+libdiag_a_SOURCES = $(library_sources)
+
+# The wrapper takes nothing from libbfd, and so needs only libc at run time.
+bin_PROGRAMS = ld.diag
+ld_diag_SOURCES = $(front_sources)
+ld_diag_LDADD = libdiag.a
+
+# To Automake, ld.diag and ld-diag are one name unless their folders differ.
+bin_PROGRAMS += src/ld-diag
+src_ld_diag_SOURCES = $(cli_sources)
+src_ld_diag_LDADD = libdiag.a $(BFD_LIBS)
+
+pkglibexec_PROGRAMS = ld-diag-explainer
+ld_diag_explainer_SOURCES = $(explainer_sources)
+ld_diag_explainer_LDADD = libdiag.a $(BFD_LIBS)
+
+templatedir = $(pkglibexecdir)
+dist_template_DATA = wrappers/gcc.specs wrappers/gcc-shim
+dist_doc_DATA = README.md
+
+BUILT_SOURCES = src/dirs.h
+CLEANFILES = $(BUILT_SOURCES)
+
+# Installed files find each other by relative paths, so that the tree can be moved.
+relative = realpath --no-symlinks --canonicalize-missing --relative-to
+
+src/dirs.h: FORCE
+	@$(MKDIR_P) src
+	@printf '#define %s "%s"\n' BINDIR '$(bindir)' PKGLIBEXECDIR '$(pkglibexecdir)' \
+	    BIN_TO_LIBEXEC "$$($(relative) '$(bindir)' '$(pkglibexecdir)')" >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+linker_names = ld ld.bfd ld.gold ld.lld ld.mold ld.diag
+
+install-exec-hook:
+	for name in $(linker_names); do \
+	    rm -f "$(DESTDIR)$(pkglibexecdir)/$$name" && \
+	    $(LN_S) "$$($(relative) '$(pkglibexecdir)' '$(bindir)')/ld.diag" "$(DESTDIR)$(pkglibexecdir)/$$name" || exit; \
+	done
+
+uninstall-hook:
+	for name in $(linker_names); do rm -f "$(DESTDIR)$(pkglibexecdir)/$$name"; done
+	-rmdir "$(DESTDIR)$(pkglibexecdir)" "$(DESTDIR)$(docdir)"
+
+# The tests and the demo use an installation that is not where it was configured to be.
+stage: all
+	@rm -rf staged
+	@$(MAKE) $(AM_MAKEFLAGS) -s install DESTDIR='$(abs_builddir)/staged' >/dev/null
+
+check-local: stage
+	$(srcdir)/tests/run '$(abs_builddir)/staged$(bindir)' $(TESTS_ONLY)
+
+demo: stage
+	@$(srcdir)/doc/demo '$(abs_builddir)/staged$(bindir)'
+
+clean-local:
+	rm -rf staged
+
+EXTRA_DIST = bootstrap doc tests
+
+.PHONY: FORCE stage demo

@@ -1,0 +1,32 @@
+#include "cli/cli.h"
+
+#include "report/text.h"
+
+#include <stdio.h>
+
+void cli_say(struct arena *arena, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    puts(report_escape(arena, text_vformat(arena, format, values)));
+    va_end(values);
+}
+
+int cli_fail(struct arena *arena, enum status status, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    fflush(stdout);
+    fprintf(stderr, "ld-diag: %s\n", report_escape(arena, text_vformat(arena, format, values)));
+    va_end(values);
+    return (int)status;
+}
+
+int cli_usage(const struct subcommand *subcommand, bool was_asked)
+{
+    fprintf(was_asked ? stdout : stderr, "usage: ld-diag %s %s\n", subcommand->name, subcommand->arguments);
+    if (!was_asked)
+        return STATUS_MISUSE;
+    printf("\n%s", subcommand->help);
+    return STATUS_WELL;
+}
