@@ -1,0 +1,145 @@
+# shellcheck shell=bash
+# Inputs for another machine, word size or byte order.
+
+arm_main() {
+    need_x86
+    cross
+    cc=$CROSS-gcc main_calling "$@"
+}
+
+test_library_by_path_with_a_right_copy() {
+    arm_main dnn
+    shared cuda/x86/lib/libdnn.so.7 'int dnn(void) { return 0; }'
+    ln -s libdnn.so.7 cuda/x86/lib/libdnn.so
+    cc=$CROSS-gcc shared cuda/arm/lib/libdnn.so 'int dnn(void) { return 0; }'
+    link "$CROSS-gcc" main.o cuda/x86/lib/libdnn.so -o app
+    finds wrong-machine
+    says 'libdnn.so is built for x86-64, but this link is for aarch64' 'cuda/x86/lib/libdnn.so -> libdnn.so.7' \
+        '(-m aarch64linux)' '+ cuda/arm/lib/libdnn.so'
+    mends
+}
+
+test_copy_in_the_sysroot() {
+    arm_main dnn
+    shared vendor/libdnn.so 'int dnn(void) { return 0; }'
+    cc=$CROSS-gcc shared "$META/board/usr/lib/tegra/libdnn.so" 'int dnn(void) { return 0; }'
+    link "$CROSS-gcc" --sysroot="$META/board" -nostdlib -e main main.o -Lvendor -ldnn -o app
+    finds wrong-machine
+    says board/usr/lib/tegra
+    mends
+}
+
+test_copy_for_a_third_machine_is_not_offered() {
+    arm_main dnn
+    need_multilib
+    shared lib64/libdnn.so 'int dnn(void) { return 0; }'
+    shared lib32/libdnn.so 'int dnn(void) { return 0; }' -m32
+    link "$CROSS-gcc" main.o lib64/libdnn.so -o app
+    finds wrong-machine
+    says "rebuild it with $CROSS-gcc"
+    never lib32 verified
+}
+
+test_replaced_archive_keeps_its_dependencies_after_it() {
+    arm_main top
+    obj top.c 'int top(void) { return 0; }'
+    archive x86/libtop.a top.o
+    cc=$CROSS-gcc obj top.c 'int base(void); int top(void) { return base(); }'
+    cc=$CROSS-gcc obj base.c 'int base(void) { return 0; }'
+    archive arm/libtop.a top.o
+    archive libbase.a base.o
+    link "$CROSS-gcc" main.o x86/libtop.a libbase.a -o app
+    finds wrong-machine
+    mends
+}
+
+test_32_bit_library_in_the_searched_folder() {
+    need_multilib
+    main_calling grab
+    shared sdk/lib/libgrab.so 'int grab(void) { return 0; }' -m32
+    shared sdk/lib64/libgrab.so 'int grab(void) { return 0; }'
+    link gcc main.o -Lsdk/lib -lgrab -o app
+    finds wrong-machine
+    says 'ELF32 i386' sdk/lib64
+    mends ./app
+    on bfd gold mold
+    link gcc main.o -Lsdk/lib -Lsdk/lib64 -lgrab -o app
+    silent
+}
+
+test_stale_archive_member() {
+    arm_main fresh stale
+    cc=$CROSS-gcc obj fresh.c 'int fresh(void) { return 0; }'
+    obj stale.c 'int stale(void) { return 0; }'
+    archive libpack.a fresh.o stale.o
+    link "$CROSS-gcc" main.o libpack.a -o app
+    finds wrong-machine
+    says 'libpack.a(stale.o) is built for x86-64' 'clean the tree'
+    never fresh.o
+    arm_main fresh
+    on bfd gold
+    link "$CROSS-gcc" main.o libpack.a -o app
+    silent
+}
+
+test_host_object_in_an_android_link() {
+    need_x86
+    cross
+    android_sysroot ndk 30
+    obj lib0.c 'int model(void) { return 1; }'
+    cc="$CLANG --target=aarch64-linux-android30" obj glue.c 'int glue;'
+    link "$CLANG" --target=aarch64-linux-android30 --sysroot=ndk -nodefaultlibs -shared lib0.o glue.o -lc -o model.so
+    finds wrong-machine
+    says 'lib0.o is built for x86-64' arm64-v8a --target=aarch64-linux-android30
+}
+
+test_byte_order() {
+    arm_main f
+    cc=$CROSS-gcc obj f.c 'int f(void) { return 0; }' -mbig-endian
+    on bfd gold lld
+    link "$CROSS-gcc" main.o f.o -o app
+    finds wrong-machine
+    says 'f.o is built for big-endian aarch64'
+}
+
+test_x32() {
+    need_x86
+    main_calling f
+    obj f.c 'int f(void) { return 0; }' -mx32
+    on bfd gold lld
+    link gcc main.o f.o -o app
+    finds wrong-machine
+    says 'f.o is built for x32'
+}
+
+test_linker_is_the_odd_one_out() {
+    arm_main f
+    cc=$CROSS-gcc obj f.c 'int f(void) { return 0; }'
+    triple=
+    link gcc main.o f.o -o app
+    finds wrong-linker
+    says 'all your objects are for aarch64, but gcc links for x86-64' "$CROSS-gcc"
+    never verified
+}
+
+test_m32_missing_from_the_link() {
+    need_multilib
+    obj main.c 'int main(void) { return 0; }' -m32
+    link gcc main.o -o app
+    finds wrong-linker
+    says 'link with -m32'
+    mends
+}
+
+test_clang_is_offered_a_target_only_if_its_linker_can() {
+    arm_main main
+    triple=
+    on lld
+    link "$CLANG" main.o -o app
+    finds wrong-linker
+    mends
+    on bfd
+    link "$CLANG" main.o -o app
+    finds wrong-linker
+    report '.findings[0].fixes | all(has("append") | not)'
+}

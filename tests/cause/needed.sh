@@ -1,0 +1,124 @@
+# shellcheck shell=bash disable=SC2016
+# Libraries that the inputs need.
+
+test_elsewhere_through_every_level() {
+    cross
+    cc=$CROSS-gcc
+    shared third/libwire.so.3 'int wire(void) { return 0; }'
+    shared lib/libsend.so.1 'int wire(void); int send_all(void) { return wire(); }' third/libwire.so.3
+    shared lib/libnode.so 'int send_all(void); int node(void) { return send_all(); }' lib/libsend.so.1
+    main_calling node
+    on bfd
+    link "$cc" main.o -Llib -lnode -o app
+    finds needed-not-found
+    says 'libsend.so.1 needs libwire.so.3, which is in third' '-Wl,-rpath-link,lib -Wl,-rpath-link,third' 'on the device'
+    mends
+    on gold lld mold
+    link "$cc" main.o -Llib -lnode -o app
+    silent
+}
+
+test_not_on_this_machine() {
+    vendor_sdk
+    rm -r lib/tegra
+    on bfd
+    link gcc main.o -Llib -linfer -o app
+    finds needed-not-found
+    says 'libinfer.so needs libdla.so, which is not on this machine' 'looked in' 'accounts for the undefined reference to dla'
+    never rpath-link
+}
+
+test_only_for_another_machine() {
+    need_x86
+    vendor_sdk
+    need "$CROSS-gcc"
+    cc=$CROSS-gcc shared lib/tegra/libdla.so 'int dla(void) { return 0; }'
+    on bfd
+    link gcc main.o -Llib -linfer -o app
+    finds needed-not-found
+    says 'which is here only for aarch64' lib/tegra/libdla.so
+    never rpath-link
+}
+
+test_second_level_is_absent() {
+    shared gone/libleaf.so 'int leaf(void) { return 0; }'
+    shared lib/sub/libmid.so 'int leaf(void); int mid(void) { return leaf(); }' gone/libleaf.so
+    shared lib/libtop.so 'int mid(void); int top(void) { return mid(); }' lib/sub/libmid.so
+    rm -r gone
+    main_calling top
+    on bfd
+    link gcc main.o -Llib -ltop -o app
+    finds needed-not-found needed-not-found
+    says 'lib/libtop.so -> libmid.so -> libleaf.so' 'it clears this error'
+    never 'verified: it links'
+}
+
+test_search_path_variable() {
+    vendor_sdk
+    mkdir -p "$META/far/away"
+    mv lib/tegra "$META/far/away"
+    on bfd
+    link gcc main.o -Llib -linfer -o app
+    says 'not on this machine'
+    LD_DIAG_PATH=$META/far/away link gcc main.o -Llib -linfer -o app
+    mends
+}
+
+test_warning_behind_the_silent_linkers() {
+    vendor_sdk
+    on gold lld mold
+    link gcc main.o -Llib -linfer -Wl,-rpath,"$PWD/lib" -o app
+    warns needed-not-found
+    says 'the program will not start' "-Wl,--disable-new-dtags -Wl,-rpath,$PWD/lib/tegra"
+    try ./app
+    exits 127
+    link gcc main.o -Llib -linfer -Wl,-rpath,"$PWD/lib" -o app -Wl,--disable-new-dtags -Wl,-rpath,"$PWD/lib/tegra"
+    silent
+    ./app
+}
+
+test_no_warning_when_it_can_be_reached() {
+    vendor_sdk
+    link gcc main.o -Llib -linfer -Wl,-rpath-link,lib/tegra -o app
+    silent
+    LD_LIBRARY_PATH=$PWD/lib/tegra link gcc main.o -Llib -linfer -o app
+    silent
+    link gcc -shared main.o -Llib -linfer -o plugin.so
+    silent
+    link gcc main.o -Llib -linfer -Wl,--allow-shlib-undefined -o app
+    silent
+    shared lib/libinfer.so 'int dla(void); int infer(void) { return dla(); }' lib/tegra/libdla.so -Wl,-rpath,'$ORIGIN/tegra'
+    link gcc main.o -Llib -linfer -o app
+    silent
+}
+
+test_no_warning_for_a_library_that_is_dropped() {
+    vendor_sdk
+    obj main.c 'int main(void) { return 0; }'
+    link gcc main.o -Wl,--as-needed -Llib -linfer -o app
+    silent
+}
+
+test_other_soname() {
+    shared lib/libglyph.so.67 'int glyph_67(void) { return 0; }'
+    shared lib/libglyph.so.68 'int glyph_68(void) { return 0; }'
+    shared lib/libread.so 'int glyph_67(void); int reader(void) { return glyph_67(); }' lib/libglyph.so.67
+    rm lib/libglyph.so.67
+    main_calling reader
+    on bfd
+    link gcc main.o -Llib -lread -o app
+    finds needed-other-soname
+    says 'needs libglyph.so.67, but the release here is libglyph.so.68'
+    never 'ln -s'
+}
+
+test_only_the_soname_symlink_is_missing() {
+    shared lib/libglyph.so.6 'int glyph(void) { return 0; }'
+    shared lib/libread.so 'int glyph(void); int reader(void) { return glyph(); }' lib/libglyph.so.6
+    mv lib/libglyph.so.6 lib/libglyph.so.6.1.2
+    main_calling reader
+    on bfd
+    link gcc main.o -Llib -lread -o app
+    finds needed-not-found
+    says 'ln -s libglyph.so.6.1.2 lib/libglyph.so.6'
+}
