@@ -18,14 +18,23 @@ static bool is_ignored(const struct study *study, const struct finding *finding)
     return strings_have(study->settings->ignored, finding->code);
 }
 
+/* The first layer that has an error. */
+static enum layer failing_layer(struct findings findings)
+{
+    FOR_EACH (const struct finding *finding, findings)
+        if (finding->severity == SEVERITY_ERROR)
+            return finding->layer;
+    return LAYER_OUTPUT;
+}
+
 static void examine(struct study *study, struct causes causes)
 {
     FOR_EACH (const struct cause cause, causes) {
-        if (cause.layer != study->layer && (study->stage == STAGE_FAILED || study->layer == LAYER_COMMAND) &&
-            findings_have(study->findings, SEVERITY_ERROR))
-            break;
+        const enum layer failing = failing_layer(study->findings);
+        const bool is_fallout = cause.layer > failing && cause.layer != LAYER_OUTPUT &&
+                                (study->stage != STAGE_BEFORE || failing == LAYER_COMMAND);
         study->layer = cause.layer;
-        if (cause.stages & study->stage)
+        if (cause.stages & study->stage && !is_fallout)
             cause.examine(study);
     }
     /* A fix that the user will not see must be no part of a proof. */
@@ -156,10 +165,12 @@ static bool learn_from_failure(struct diagnosis *diagnosis, const struct trial *
     if (drop_guesses(tried))
         return true;
     diagnosis->findings = with_new;
-    set_verdicts(tried, "not verified: another error stops the link first", LAYER_SYMBOLS);
-    if (next.symptoms.count > next.symptoms.counts[SYMPTOM_OTHER] || next.layer == LAYER_SYMBOLS)
-        set_verdicts(tried, "tried: it clears this error; the others remain",
-                     next.symptoms.counts[SYMPTOM_UNDEFINED] ? next.layer : LAYER_INPUTS);
+    /* The linker's silence on a symbol means something only if it got as far as naming others. */
+    const enum layer failing = failing_layer(next.findings);
+    const enum layer reached =
+        failing < LAYER_SYMBOLS || next.symptoms.counts[SYMPTOM_UNDEFINED] ? failing : LAYER_INPUTS;
+    set_verdicts(tried, "not verified: another error stops the link first", LAYER_OUTPUT);
+    set_verdicts(tried, "tried: it clears this error; the others remain", reached);
     return false;
 }
 
@@ -183,7 +194,7 @@ static void verify(struct diagnosis *diagnosis)
     }
     while (drop_guesses(diagnosis->findings))
         continue;
-    set_verdicts(diagnosis->findings, text_format(arena, "not tried: %s", obstacle), LAYER_SYMBOLS);
+    set_verdicts(diagnosis->findings, text_format(arena, "not tried: %s", obstacle), LAYER_OUTPUT);
 }
 
 /* Edits held in reserve were never tried, and only a failed link owes a word on its first fix's trial. */

@@ -41,14 +41,6 @@ const char *edit_text(const struct study *study, const struct edit *edit)
     return text_quote_all(study->arena, edit->append);
 }
 
-static bool has_dir(struct strings dirs, const char *dir)
-{
-    FOR_EACH (const char *listed, dirs)
-        if (path_same(listed, dir))
-            return true;
-    return false;
-}
-
 void edit_append_run_path(const struct study *study, struct edit *edit, struct file *library)
 {
     struct arena *arena = study->arena;
@@ -62,7 +54,7 @@ void edit_append_run_path(const struct study *study, struct edit *edit, struct f
     const struct image nobody = {.file = file_open(study->store, "")};
     const struct file *found = loader_search(&loader, &nobody, dynamic_name(library))->file;
     const struct strings words = spell_option(study, "-rpath", dir);
-    if (!(found && file_same(found, library)) && !has_dir(rpaths, dir) &&
+    if (!(found && file_same(found, library)) && !path_is_among(dir, rpaths) &&
         !strings_have(edit->append, words.items[words.count - 1]))
         strings_extend(arena, &edit->append, words);
 }
@@ -92,7 +84,7 @@ void edit_append_library(const struct study *study, struct edit *edit, struct fi
 {
     struct arena *arena = study->arena;
     const char *base = path_base(library->path), *dir = path_tidy(arena, path_dir(arena, library->path));
-    const bool is_searched = has_dir(study->site->search_dirs, dir);
+    const bool is_searched = site_searches(study->site, dir);
     struct strings names = {0};
     if (text_matches(base, "lib?*.so lib?*.a"))
         strings_add(arena, &names, text_copy(arena, base + 3, (size_t)(strrchr(base, '.') - base) - 3));
@@ -114,48 +106,84 @@ void edit_append_library(const struct study *study, struct edit *edit, struct fi
     edit_append_run_path(study, edit, library);
 }
 
-static bool remove_word(const struct study *study, struct edit *edit, const char *word)
+/* A -Wl, list without one of its words: NULL if it is no such list, and "" if nothing is left. */
+static const char *list_without(struct arena *arena, const char *list, const char *word)
 {
-    struct arena *arena = study->arena;
+    const char *padded = text_format(arena, "%s,", list), *piece = text_format(arena, ",%s,", word);
+    if (!text_starts(list, "-Wl,") || !text_has(padded, piece))
+        return NULL;
+    const char *rest = text_replace(arena, padded, piece, ",");
+    return text_equal(rest, "-Wl,") ? "" : text_copy(arena, rest, strlen(rest) - 1);
+}
+
+/* Removing -Xlinker removes every one of them, so the options that they carried come back at the end. */
+static void unpack_xlinker(const struct study *study, struct edit *edit)
+{
     const struct strings words = study->user.words;
-    bool is_removed = false;
-    for (size_t i = 0; i < words.count; i++) {
-        const char *typed = words.items[i];
-        if (text_equal(typed, word)) {
-            /* The -Xlinker in front would be left to swallow the next word. */
-            if (i && text_equal(words.items[i - 1], "-Xlinker"))
-                return false;
-        } else if (text_starts(typed, "-Wl,") && strings_have(text_split(arena, typed, ","), word)) {
-            const char *rest =
-                text_replace(arena, text_format(arena, "%s,", typed), text_format(arena, ",%s,", word), ",");
-            if (!text_equal(rest, "-Wl,"))
-                edit_append(study, edit, text_copy(arena, rest, strlen(rest) - 1));
-        } else {
+    if (strings_have(edit->remove, "-Xlinker"))
+        return;
+    strings_add(study->arena, &edit->remove, "-Xlinker");
+    for (size_t i = 1; i < words.count; i++) {
+        if (!text_equal(words.items[i - 1], "-Xlinker"))
             continue;
-        }
-        strings_add_once(arena, &edit->remove, typed);
-        is_removed = true;
+        const char *carried = words.items[i];
+        edit->is_impossible |= text_matches(carried, "*whole-archive *-group -B* *as-needed *-state");
+        strings_add_once(study->arena, &edit->remove, carried);
+        edit_append(study, edit, text_starts(carried, "-Wl,") ? carried : text_format(study->arena, "-Wl,%s", carried));
     }
-    return is_removed;
 }
 
 void edit_remove(const struct study *study, struct edit *edit, const char *word)
 {
-    edit->is_impossible |= !remove_word(study, edit, word);
+    struct arena *arena = study->arena;
+    const struct strings words = study->user.words;
+    bool is_typed = false;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *typed = words.items[i];
+        const bool is_list = !text_equal(typed, word) && list_without(arena, typed, word);
+        if (!is_list && !text_equal(typed, word))
+            continue;
+        if (i && text_equal(words.items[i - 1], "-Xlinker"))
+            unpack_xlinker(study, edit);
+        else if (is_list && !strings_have(edit->remove, typed))
+            edit_append(study, edit, typed);
+        strings_add_once(arena, &edit->remove, typed);
+        is_typed = true;
+    }
+    struct strings appended = {0};
+    FOR_EACH (const char *added, edit->append) {
+        const char *rest = list_without(arena, added, word);
+        if (!rest || *rest)
+            strings_add(arena, &appended, rest ? rest : added);
+    }
+    edit->append = appended;
+    edit->is_impossible |= !is_typed;
+}
+
+void edit_repeat_input(const struct study *study, struct edit *edit, const struct input *input)
+{
+    input = input_origin(input);
+    /* Outside its -Bstatic, plain -l would find the shared library. */
+    if (input->request.is_library && input->request.state.is_static && !study->link->command.is_static)
+        edit_append(study, edit, text_format(study->arena, "-l:%s", path_base(input->file->path)));
+    else
+        edit_append(study, edit, input_word(study->arena, input));
 }
 
 void edit_move_input(const struct study *study, struct edit *edit, const struct input *input)
 {
-    struct arena *arena = study->arena;
-    input = input_origin(input);
-    const char *word = input_word(arena, input);
-    const struct input_state state = input->request.state;
-    /* Moved out of its -Bstatic or --whole-archive, it would mean something else. */
-    if (!state.is_whole_archive && strings_have(study->user.words, word))
-        strings_add_once(arena, &edit->remove, word);
-    if (input->request.is_library && state.is_static && !study->link->command.is_static)
-        word = text_format(arena, "-l:%s", path_base(input->file->path));
-    edit_append(study, edit, word);
+    const char *word = input_word(study->arena, input_origin(input));
+    if (!input->request.state.is_whole_archive && strings_have(study->user.words, word))
+        strings_add_once(study->arena, &edit->remove, word);
+    edit_repeat_input(study, edit, input);
+}
+
+bool edit_is_drivers_own(const struct study *study, const struct input *input)
+{
+    const char *word = input_word(study->arena, input_origin(input));
+    return study->user.driver.kind && !strings_have(study->user.words, word) &&
+           text_matches(word, "-lc -lm -ldl -lpthread -lgcc* -lstdc++ -lc++* -lgomp -lgfortran -lquadmath -l*san "
+                              "-lgcov *clang_rt.* *libunwind.a");
 }
 
 void edit_replace_input(const struct study *study, struct edit *edit, const struct input *input, struct edit words)
@@ -207,7 +235,7 @@ void edit_redirect_input(const struct study *study, struct edit *edit, const str
         strings_add_once(arena, &edit->remove, old_dir);
     if (!old_dir && !(is_by_name && !input->file))
         edit_replace_input(study, edit, input, (struct edit){.append = strings_of(arena, file_name(file), NULL)});
-    else if (!has_dir(study->link->command.library_dirs, dir))
+    else if (!path_is_among(dir, study->link->command.library_dirs))
         append_dir(study, edit, dir);
     edit_append_run_path(study, edit, file);
 }

@@ -16,11 +16,18 @@ void edit_append_library(const struct study *study, struct edit *edit, struct fi
 /* Adds the -rpath that the loader needs to find this library, if it needs one. */
 void edit_append_run_path(const struct study *study, struct edit *edit, struct file *library);
 
-/* Removes a word, also from inside a -Wl, list. Makes the edit impossible if the command does not have it. */
+/* Removes a word, also from a -Wl, list or from behind -Xlinker. Makes the edit impossible if the command does not have
+ * it. */
 void edit_remove(const struct study *study, struct edit *edit, const char *word);
 
-/* Moves an input to the end; where it cannot be removed, repeats it there. */
+/* Names an input again at the end. */
+void edit_repeat_input(const struct study *study, struct edit *edit, const struct input *input);
+
+/* The same, and removes it where it was if that can be done. */
 void edit_move_input(const struct study *study, struct edit *edit, const struct input *input);
+
+/* Whether the driver links an input by itself, after all that the user names. */
+bool edit_is_drivers_own(const struct study *study, const struct input *input);
 
 /* Puts `words` in the place of an input. The libraries after it move too, since it may need them. */
 void edit_replace_input(const struct study *study, struct edit *edit, const struct input *input, struct edit words);

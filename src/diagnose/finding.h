@@ -42,6 +42,7 @@ enum layer {
     LAYER_COMMAND,
     LAYER_INPUTS,
     LAYER_SYMBOLS,
+    LAYER_OUTPUT, /* independent of the others */
 };
 
 struct finding {

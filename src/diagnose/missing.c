@@ -1,7 +1,5 @@
 #include "diagnose/missing.h"
 
-#include "object/names.h"
-
 #include <string.h>
 
 enum {
@@ -25,18 +23,11 @@ struct missing *missing_add(struct study *study, const char *name, const char *v
     return missing;
 }
 
-static const char *wanted_version(struct file *referrer, const char *name)
-{
-    FOR_EACH (const struct symbol symbol, *symbols_read(referrer))
-        if (symbol.version && !symbol.is_defined && text_equal(symbol.name, name))
-            return symbol.version;
-    return NULL;
-}
-
 /* A shared library's reference is content with any library that the loader will bring. */
 static bool is_met_by_dependency(const struct resolution *resolution, const struct unit *referrer, const char *name)
 {
-    const char *version = wanted_version(referrer->file, name);
+    const struct symbol *reference = symbols_find_reference(referrer->file, name);
+    const char *version = reference ? reference->version : NULL;
     FOR_EACH (const struct need *need, resolution->needs)
         if (need->file && symbols_exports(need->file, name, version))
             return true;
@@ -59,16 +50,12 @@ static struct missing *add_binding(struct study *study, const struct binding *bi
     return missing;
 }
 
-struct bindings {
-    LIST_OF(const struct binding *);
-};
-
 /* Several symbols, such as a constructor's variants, can share a demangled name. */
 static struct table index_demangled(struct study *study)
 {
     struct arena *arena = study->arena;
     struct table index = {0};
-    FOR_EACH (const struct binding *binding, study_resolution(study)->wanted) {
+    FOR_EACH (struct binding *binding, study_resolution(study)->wanted) {
         if (binding->definer || !name_is_mangled(binding->name))
             continue;
         void **slot = table_slot(arena, &index, name_normalise(arena, name_demangle(arena, binding->name)));
@@ -151,13 +138,23 @@ bool missing_are_all_identified(struct study *study)
     return !missing_all(study)->has_strangers;
 }
 
-struct missing_symbols missing_unclaimed(struct study *study)
+static struct missing_symbols select_unclaimed(struct study *study, bool with_tentative)
 {
     struct missing_symbols unclaimed = {0};
     FOR_EACH (struct missing *missing, *missing_all(study))
-        if (!missing->is_claimed)
+        if (!missing->is_claimed && (with_tentative || !missing->is_tentative))
             LIST_ADD(study->arena, &unclaimed, missing);
     return unclaimed;
+}
+
+struct missing_symbols missing_unclaimed(struct study *study)
+{
+    return select_unclaimed(study, false);
+}
+
+struct missing_symbols missing_suspected(struct study *study)
+{
+    return select_unclaimed(study, true);
 }
 
 void missing_claim(struct finding *finding, struct missing_symbols symbols)
@@ -168,6 +165,13 @@ void missing_claim(struct finding *finding, struct missing_symbols symbols)
         if (missing->referrers.count && finding->files.count < MOST_REFERRERS)
             finding_add_file(finding, missing->referrers.items[0]);
     }
+}
+
+const struct name *missing_parts(struct arena *arena, struct missing *missing)
+{
+    if (!missing->parts.qualified)
+        missing->parts = name_split(arena, missing->name);
+    return &missing->parts;
 }
 
 bool missing_is_from_library(const struct missing *missing)

@@ -3,6 +3,7 @@
 #define DIAGNOSE_MISSING_H
 
 #include "diagnose/study.h"
+#include "object/names.h"
 
 struct missing {
     const char *name;       /* as in the symbol table */
@@ -11,10 +12,11 @@ struct missing {
     const char *place;      /* the referrer as the linker named it, or NULL */
     const char *source;     /* "main.c:12" as the linker gave it, or NULL */
     bool is_claimed;
+    bool is_tentative; /* an unknown host may supply it, so only a near match in a linked library counts against it */
+    bool is_lazy;      /* the loader looks for it only when it is called */
 
-    /* Worked out on first use. */
-    struct providers *providers;
-    struct definitions *relatives;
+    struct name parts;           /* set by missing_parts */
+    struct providers *providers; /* set by candidates_find */
 };
 
 struct missing_symbols {
@@ -23,8 +25,9 @@ struct missing_symbols {
     bool has_strangers; /* the linker gave a demangled name that matches no reference we know */
 };
 
-/* The symbols that no cause has claimed yet. */
+/* The symbols that no cause has claimed yet: those that are surely missing, and those with the tentative ones. */
 struct missing_symbols missing_unclaimed(struct study *study);
+struct missing_symbols missing_suspected(struct study *study);
 
 /* All of them. For a study that is not of a failed link, `missing_add` fills this. */
 struct missing_symbols *missing_all(struct study *study);
@@ -34,6 +37,8 @@ bool missing_are_all_identified(struct study *study);
 
 /* Makes the symbols, and the files that want them, part of a finding. */
 void missing_claim(struct finding *finding, struct missing_symbols symbols);
+
+const struct name *missing_parts(struct arena *arena, struct missing *missing);
 
 /* Whether only shared libraries want it. */
 bool missing_is_from_library(const struct missing *missing);

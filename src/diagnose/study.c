@@ -13,14 +13,23 @@ static struct site *site_of_link(const struct study *study, const struct link *l
                           link_libc(link),
                           link->command.sysroot,
                           link_is_native(link),
+                          link->command.is_static,
                           link->search_dirs,
                           .extra_dirs = study->settings->dirs};
-    struct strings dirs = text_split(arena, text_join(arena, link->command.rpaths, ":"), ":");
-    strings_extend(arena, &dirs, text_split(arena, text_join(arena, link->command.rpath_links, ":"), ":"));
+    site->android = site->libc == LIBC_BIONIC ? android_of_link(link) : site->android;
+    struct strings dirs = {0};
     strings_extend(arena, &dirs, link->command.library_dirs);
+    strings_extend(arena, &dirs, text_split(arena, text_join(arena, link->command.rpath_links, ":"), ":"));
+    strings_extend(arena, &dirs, text_split(arena, text_join(arena, link->command.rpaths, ":"), ":"));
     FOR_EACH (const struct input *input, link->inputs)
         if (input->file && !study_is_temporary(study, input->file))
             strings_add(arena, &dirs, path_dir(arena, input->file->path));
+    /* clang names its own runtimes by their paths, and never their folder with -L. */
+    if (study->user.driver.kind == DRIVER_CLANG) {
+        const char *prefix = path_dir(arena, path_dir(arena, study->user.driver.program));
+        site->runtime_dirs = path_glob(arena, path_join(arena, prefix, "lib*/clang/*/lib/*linux*"));
+        strings_add(arena, &site->runtime_dirs, path_join(arena, prefix, "lib"));
+    }
     struct table seen = {0};
     FOR_EACH (const char *dir, dirs)
         if (table_mark(arena, &seen, dir) && !identity_is_wrapper(path_join(arena, dir, "ld"))) /* -B implies -L */
@@ -35,12 +44,55 @@ void study_set_link(struct study *study, const struct link *link, struct symptom
     study->site = site_of_link(study, link);
 }
 
+void study_set_load(struct study *study, const struct load *load)
+{
+    struct arena *arena = study->arena;
+    const struct loader *loader = &load->loader;
+    *study = (struct study){arena,      study->store, study->settings,
+                            STAGE_LOAD, .load = load, .site = ARENA_NEW(arena, struct site)};
+    *study->site = (struct site){arena,
+                                 study->store,
+                                 loader->target,
+                                 loader->libc,
+                                 loader->root,
+                                 !loader->root && loader->interpreter && file_exists(loader->interpreter) &&
+                                     loader->libc == LIBC_GLIBC,
+                                 .extra_dirs = study->settings->dirs};
+    FOR_EACH (const char *dir, loader->default_dirs)
+        strings_add(arena, &study->site->search_dirs, path_in_root(arena, loader->root, dir));
+    FOR_EACH (const struct image *image, load->images) {
+        if (!image->file || image->found_at.route == ROUTE_CACHE || image->found_at.route == ROUTE_DEFAULT)
+            continue;
+        strings_add_once(arena, &study->site->named_dirs, path_dir(arena, image->file->path));
+        const struct strings own = loader_own_dirs(loader, image);
+        FOR_EACH (const char *dir, own)
+            strings_add_once(arena, &study->site->named_dirs, dir);
+    }
+}
+
 const struct resolution *study_resolution(struct study *study)
 {
     if (!study->resolution)
         study->resolution =
             study->link ? resolve(study->link, ORDER_AS_LINKER) : ARENA_NEW(study->arena, struct resolution);
     return study->resolution;
+}
+
+struct files study_files(struct study *study)
+{
+    struct files all = {0}, distinct = {0};
+    for (size_t i = 0; study->link && i < study->link->inputs.count; i++)
+        LIST_ADD(study->arena, &all, study->link->inputs.items[i]->file);
+    for (size_t i = 0; study->link && i < study_resolution(study)->needs.count; i++)
+        LIST_ADD(study->arena, &all, study->resolution->needs.items[i]->file);
+    for (size_t i = 0; !study->link && study->load && i < study->load->images.count; i++)
+        LIST_ADD(study->arena, &all, study->load->images.items[i]->file);
+    struct table seen = {0};
+    FOR_EACH (struct file *file, all)
+        if (file && (file_is_elf(file) || file->kind == FILE_ARCHIVE || file->kind == FILE_BITCODE) &&
+            table_mark(study->arena, &seen, file_key(file)))
+            LIST_ADD(study->arena, &distinct, file);
+    return distinct;
 }
 
 struct finding *study_find(struct study *study, const char *code, const char *format, ...)
@@ -53,6 +105,14 @@ struct finding *study_find(struct study *study, const char *code, const char *fo
     va_end(values);
     LIST_ADD(study->arena, &study->findings, finding);
     return finding;
+}
+
+bool study_has_explained(const struct study *study, const char *subject)
+{
+    FOR_EACH (const struct finding *finding, study->findings)
+        if (table_get(&finding->listed, subject))
+            return true;
+    return false;
 }
 
 bool study_suspects(const struct study *study, enum symptom_kind kind)

@@ -24,7 +24,7 @@ struct study {
     enum stage stage;
     struct invocation user;
     const struct link *link; /* NULL at STAGE_LOAD */
-    const struct load *load; /* the file, or a passed link's output, as the loader sees it; otherwise NULL */
+    const struct load *load; /* NULL except at STAGE_LOAD */
     struct symptoms symptoms;
     int linker_signal; /* what killed the linker, or 0 */
     struct site *site;
@@ -35,16 +35,27 @@ struct study {
     /* Worked out on first use. */
     const struct resolution *resolution;
     struct missing_symbols *missing;
-    struct definitions *definitions;
+    struct definition_index *definitions;
+    struct candidate_index *candidates;
+    struct clashes *clashes;
 };
 
 /* Makes `link` the subject, and forgets what was known of another. */
 void study_set_link(struct study *study, const struct link *link, struct symptoms symptoms);
 
+/* The same for a file as the loader sees it. */
+void study_set_load(struct study *study, const struct load *load);
+
 const struct resolution *study_resolution(struct study *study);
+
+/* The objects, archives and shared libraries that the link was given or that the loader maps, each once. */
+struct files study_files(struct study *study);
 
 /* A new finding. It is an error, or a warning if the link has passed. */
 struct finding *study_find(struct study *study, const char *code, const char *format, ...) PRINTF_LIKE(3);
+
+/* Whether a finding is about this subject already. */
+bool study_has_explained(const struct study *study, const char *subject);
 
 /* Whether the linker complained of this kind of thing, or may have in words that we could not read. */
 bool study_suspects(const struct study *study, enum symptom_kind kind);

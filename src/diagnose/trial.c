@@ -22,6 +22,9 @@ const char *trial_obstacle(const struct study *study, const struct bench *bench)
         return "LD_DIAG_BUDGET is 0";
     if (!bench->scratch)
         return "no temporary folder can be made";
+    if (link_output_error(study->link) || study->symptoms.counts[SYMPTOM_NO_SPACE] ||
+        study->symptoms.counts[SYMPTOM_NO_OUTPUT])
+        return "the output cannot be written";
     FOR_EACH (const struct input *input, study->link->inputs)
         if (input->file && input->file->kind == FILE_SPECIAL && !path_is_dir(input->file->path))
             return "an input is a pipe or a device";

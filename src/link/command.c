@@ -11,13 +11,13 @@ struct parser {
     struct {
         LIST_OF(struct input_state);
     } pushed;
-    enum option shlib_undefined; /* the last option on that matter */
+    enum option_kind shlib_undefined; /* the last option on that matter */
 };
 
 static bool take_state(struct parser *parser, const struct argument *argument)
 {
     struct input_state *state = &parser->state;
-    const enum option option = argument->option;
+    const enum option_kind option = argument->option;
     const unsigned group = state->group;
     if (option == OPTION_STATIC || option == OPTION_DYNAMIC)
         state->is_static = option == OPTION_STATIC;
@@ -45,7 +45,7 @@ static bool take_value(struct parser *parser, const struct argument *argument)
 {
     struct command *command = &parser->command;
     const struct {
-        enum option option;
+        enum option_kind option;
         const char **last;
         struct strings *all;
     } homes[] = {
@@ -76,7 +76,7 @@ static bool take_value(struct parser *parser, const struct argument *argument)
     return false;
 }
 
-static void take_switch(struct parser *parser, enum option option)
+static void take_switch(struct parser *parser, enum option_kind option)
 {
     struct command *command = &parser->command;
     command->is_info |= option == OPTION_INFO;

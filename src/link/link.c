@@ -7,6 +7,9 @@
 #include "object/dynamic.h"
 #include "object/lto.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 enum {
     DEEPEST_SCRIPT = 16,
     MOST_INPUTS = 1000000,
@@ -178,6 +181,13 @@ struct link *link_empty_copy(const struct link *link)
     return copy;
 }
 
+struct link *link_copy(const struct link *link)
+{
+    struct link *copy = link_empty_copy(link);
+    copy->inputs = (struct inputs){link->inputs.items, link->inputs.count, 0};
+    return copy;
+}
+
 enum libc link_libc(const struct link *link)
 {
     const enum libc by_interpreter = libc_of_interpreter(link->command.interpreter);
@@ -209,6 +219,16 @@ bool link_is_native(const struct link *link)
     const bool is_multilib = host.machine == EM_X86_64 && link->target.machine == EM_386;
     return (target_equal(link->target, host) || is_multilib) && !link->command.sysroot &&
            (!libc || !host_libc || libc == host_libc);
+}
+
+int link_output_error(const struct link *link)
+{
+    const char *output = link->command.output;
+    if (path_is_dir(output))
+        return EISDIR;
+    if (access(output, W_OK) == 0)
+        return 0;
+    return access(text_format(link->arena, "%s/", path_dir(link->arena, output)), W_OK) == 0 ? 0 : errno;
 }
 
 const struct input *link_input_of(const struct link *link, struct file *file)

@@ -35,6 +35,9 @@ struct link *link_open(struct store *store, const struct linker *linker, struct 
 /* The same link with no inputs, in which to try what a request would bring. */
 struct link *link_empty_copy(const struct link *link);
 
+/* A copy to which inputs can be added. */
+struct link *link_copy(const struct link *link);
+
 /* Resolves one more input at the end. */
 struct input *link_add(struct link *link, struct request request);
 
@@ -49,6 +52,9 @@ enum libc link_libc(const struct link *link);
 
 /* Whether the output is meant to run on this machine, with this machine's libraries. */
 bool link_is_native(const struct link *link);
+
+/* Why the output cannot be written, as an errno value, or 0. */
+int link_output_error(const struct link *link);
 
 /* The first input that is this file, or this member's archive. NULL if there is none. */
 const struct input *link_input_of(const struct link *link, struct file *file);

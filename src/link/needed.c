@@ -184,3 +184,14 @@ struct files needed_shared_inputs(const struct link *link)
             files_add_once(&shared, input->file);
     return shared;
 }
+
+struct files needed_kept_in(const struct link *link, struct file *output)
+{
+    const struct strings listed = dynamic_read(output)->needed;
+    const struct files inputs = needed_shared_inputs(link);
+    struct files kept = {0};
+    FOR_EACH (struct file *input, inputs)
+        if (strings_have(listed, dynamic_name(input)) || strings_have(listed, input->path))
+            files_add_once(&kept, input);
+    return kept;
+}

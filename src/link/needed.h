@@ -24,6 +24,9 @@ struct needs needed_search(const struct link *link, struct files libraries, stru
 /* All the shared libraries among the inputs. */
 struct files needed_shared_inputs(const struct link *link);
 
+/* Those of them that the finished output lists as needed. */
+struct files needed_kept_in(const struct link *link, struct file *output);
+
 /* The folders that /etc/ld.so.conf lists, inside `root` if that is not NULL. */
 struct strings needed_configured_dirs(struct arena *arena, const char *root);
 

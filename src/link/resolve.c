@@ -10,11 +10,9 @@ struct resolver {
     struct resolution *result;
     bool looks_back, drops_early;
     const struct input *current;
-    struct table taken;   /* members and shared libraries that are in */
-    struct inputs parked; /* --as-needed libraries that the rest of their group may still need */
-    struct {
-        LIST_OF(struct binding *);
-    } pending; /* wanted names, each perhaps on offer from an archive */
+    struct table taken;      /* members and shared libraries that are in */
+    struct inputs parked;    /* --as-needed libraries that the rest of their group may still need */
+    struct bindings pending; /* wanted names, each perhaps on offer from an archive */
 };
 
 static struct binding *bind(struct resolver *resolver, const char *name)
@@ -27,21 +25,31 @@ static struct binding *bind(struct resolver *resolver, const char *name)
     return *slot;
 }
 
-/* An object's definition beats a shared library's, and a strong one a weak or common one. */
-static int strength(const struct unit *unit, const struct symbol *symbol)
+/* Of two definitions, the one later in this list wins. */
+enum strength {
+    ABSENT,
+    SHARED,
+    WEAK,
+    COMMON,
+    STRONG
+};
+
+static enum strength strength(const struct unit *unit, const struct symbol *symbol)
 {
-    return unit->file->kind == FILE_SHARED ? 1 : symbol->is_weak ? 2 : symbol->is_common ? 3 : 4;
+    return unit->file->kind == FILE_SHARED ? SHARED : symbol->is_weak ? WEAK : symbol->is_common ? COMMON : STRONG;
 }
 
 static void define(struct resolver *resolver, struct unit *unit, const struct symbol *symbol)
 {
     struct binding *binding = bind(resolver, symbol->name);
-    const int old = binding->definer ? strength(binding->definer, binding->definition) : 0;
-    const int new = strength(unit, symbol);
+    const enum strength old = binding->definer ? strength(binding->definer, binding->definition) : ABSENT;
+    const enum strength new = strength(unit, symbol);
     if (new > old) {
         binding->definer = unit;
         binding->definition = symbol;
-    } else if (new == 4) {
+    } else if (new == STRONG) {
+        if (!binding->duplicates.count)
+            LIST_ADD(resolver->arena, &resolver->result->duplicated, binding);
         LIST_ADD(resolver->arena, &binding->duplicates, unit);
     }
 }

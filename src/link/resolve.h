@@ -30,11 +30,14 @@ struct binding {
     const struct input *offered_by;
 };
 
+struct bindings {
+    LIST_OF(struct binding *);
+};
+
 struct resolution {
-    struct table table; /* of struct binding */
-    struct {
-        LIST_OF(struct binding *);
-    } wanted;             /* in the order of their first reference */
+    struct table table;     /* of struct binding */
+    struct bindings wanted; /* in the order of their first reference */
+    struct bindings duplicated;
     struct units units;   /* in the order in which they came in */
     struct files dropped; /* shared libraries that --as-needed left out */
     struct needs needs;   /* of the shared libraries that stayed */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <endian.h>
 #include <string.h>
 
 uint64_t elf_number(const struct elf *elf, uint64_t offset, size_t width)
@@ -10,6 +11,11 @@ uint64_t elf_number(const struct elf *elf, uint64_t offset, size_t width)
         return 0;
     const unsigned char *bytes = elf->bytes.start + offset;
     uint64_t number = 0;
+    /* Searches read millions of these, and nearly always in the host's own byte order. */
+    if (BYTE_ORDER == LITTLE_ENDIAN && !elf->target.is_big_endian && elf->bytes.size - offset >= sizeof number) {
+        memcpy(&number, bytes, sizeof number);
+        return number & UINT64_MAX >> 8 * (sizeof number - width);
+    }
     for (size_t i = 0; i < width; i++)
         number = number << 8 | bytes[elf->target.is_big_endian ? i : width - 1 - i];
     return number;

@@ -189,6 +189,20 @@ bool file_same(const struct file *a, const struct file *b)
     return a == b || (a->inode && a->inode == b->inode && a->device == b->device && a->offset == b->offset);
 }
 
+const char *file_key(const struct file *file)
+{
+    return text_format(file->store->arena, "%jx.%jx.%jx", (uintmax_t)file->device, (uintmax_t)file->inode,
+                       (uintmax_t)file->offset);
+}
+
+const char *file_stem(const struct file *file)
+{
+    const char *base = path_base(file->path);
+    base += text_starts(base, "lib") ? strlen("lib") : 0;
+    const char *end = strstr(base, ".so") ? strstr(base, ".so") : strrchr(base, '.');
+    return end ? text_copy(file->store->arena, base, (size_t)(end - base)) : base;
+}
+
 bool files_have(struct files list, const struct file *file)
 {
     FOR_EACH (const struct file *item, list)

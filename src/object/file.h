@@ -63,8 +63,10 @@ struct file {
     struct bytes bytes;
     struct elf *elf;
     struct dynamic *dynamic;
+    struct gnu_hash *hash_table;
     struct archive *contents;
     struct symbols *symbols, *own_symbols;
+    struct files *suppliers; /* the libraries that were found to supply all that it wants */
 };
 
 enum {
@@ -92,6 +94,12 @@ struct file *file_container(struct file *file);
 bool file_exists(const struct file *file);
 bool file_is_elf(const struct file *file);
 bool file_same(const struct file *a, const struct file *b);
+
+/* A table key that is equal where `file_same` is true. */
+const char *file_key(const struct file *file);
+
+/* A library's name without "lib" and what follows: "z" for libz.so.1. */
+const char *file_stem(const struct file *file);
 
 bool files_have(struct files list, const struct file *file);
 void files_add_once(struct files *list, struct file *file);

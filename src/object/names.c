@@ -65,6 +65,8 @@ static const char *last_separator(const char *qualified)
 struct name name_split(struct arena *arena, const char *symbol)
 {
     const char *qualified = without_tags(arena, demangle(arena, symbol, DMGL_NO_OPTS));
+    if (text_matches(symbol, "_ZT[VTIS]*") && strstr(qualified, " for "))
+        qualified = strstr(qualified, " for ") + strlen(" for ");
     const char *whole = without_tags(arena, name_demangle(arena, symbol));
     const char *inside = strstr(whole, qualified);
     const char *separator = last_separator(qualified);
@@ -80,4 +82,40 @@ struct name name_split(struct arena *arena, const char *symbol)
 const char *name_normalise(struct arena *arena, const char *demangled)
 {
     return text_replace(arena, demangled, " ", "");
+}
+
+const char *name_last_part(struct arena *arena, const char *qualified)
+{
+    const char *separator = last_separator(qualified);
+    return text_until(arena, separator ? separator + 2 : qualified, "<");
+}
+
+size_t name_stem_length(const char *identifier)
+{
+    for (const char *suffix = identifier; (suffix = strchr(suffix, '_')); suffix++) {
+        const char *number = suffix + 1 + (suffix[1] == 'v' || suffix[1] == 'V');
+        const size_t length = strspn(number, "0123456789_");
+        /* A lone digit more often numbers a family of functions than a release. */
+        if (suffix > identifier && !number[length] && *number >= '0' && *number <= '9' &&
+            (length > 1 || number > suffix + 1))
+            return (size_t)(suffix - identifier);
+    }
+    return strlen(identifier);
+}
+
+const char *name_without_abi(struct arena *arena, const char *symbol)
+{
+    static const char *const spellings[][2] = {
+        {"__cxx11::", ""},
+        {"std::__1::", "std::"},
+        {"std::__ndk1::", "std::"},
+        {"basic_string<char,std::char_traits<char>,std::allocator<char>>", "string"},
+        {"basic_ostream<char,std::char_traits<char>>", "ostream"},
+        {"basic_istream<char,std::char_traits<char>>", "istream"},
+        {"basic_iostream<char,std::char_traits<char>>", "iostream"},
+    };
+    const char *text = name_normalise(arena, without_tags(arena, name_demangle(arena, symbol)));
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        text = text_replace(arena, text, spellings[i][0], spellings[i][1]);
+    return text;
 }

@@ -6,7 +6,8 @@
 
 #include <stdbool.h>
 
-/* For `ns::Stack<int>::push(int) const`. A C name is its own `qualified` and `base`. */
+/* For `ns::Stack<int>::push(int) const`. A C name is its own `qualified` and `base`, and a vtable or typeinfo has
+ * those of its class. */
 struct name {
     const char *qualified;  /* "ns::Stack<int>::push", without ABI tags */
     const char *scope;      /* "ns::Stack<int>", or "" */
@@ -26,5 +27,14 @@ struct name name_split(struct arena *arena, const char *symbol);
 
 /* A demangled name in a form on which the linkers' demanglers agree. */
 const char *name_normalise(struct arena *arena, const char *demangled);
+
+/* "Stack" for "ns::Stack<int>". */
+const char *name_last_part(struct arena *arena, const char *qualified);
+
+/* The length of an identifier without a version suffix such as _v2, _72 or _1_13. */
+size_t name_stem_length(const char *identifier);
+
+/* A demangled name without what depends on the standard library or on its ABI. */
+const char *name_without_abi(struct arena *arena, const char *symbol);
 
 #endif

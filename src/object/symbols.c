@@ -175,64 +175,93 @@ const struct symbol *symbols_find(struct file *file, const char *name)
     return NULL;
 }
 
-/* An unversioned definition satisfies any reference, and a default version an unversioned one. */
-static bool satisfies(struct file *file, uint64_t index, const char *name, const char *version)
+const struct symbol *symbols_find_reference(struct file *file, const char *name)
 {
-    const struct symbol symbol = read_dynamic_symbol(file, index);
-    if (!symbol.is_defined || symbol.is_local || !text_equal(symbol.name, name))
-        return false;
-    return version ? !symbol.version || text_equal(symbol.version, version) : !symbol.is_retired;
+    const struct symbols *symbols = symbols_read(file);
+    for (size_t i = 0; i < symbols->count; i++)
+        if (!symbols->items[i].is_defined && text_equal(symbols->items[i].name, name))
+            return &symbols->items[i];
+    return NULL;
 }
 
-static bool search_gnu_hash(struct file *file, const char *name, const char *version)
+/* An unversioned definition satisfies any reference, and a default version an unversioned one. */
+static bool satisfies(struct file *file, const struct symbol *symbol, const struct lookup *lookup)
+{
+    if (!symbol->is_defined || symbol->is_local || !text_equal(symbol->name, lookup->name))
+        return false;
+    if (lookup->version)
+        return !symbol->version || text_equal(symbol->version, lookup->version);
+    const struct versions versions = dynamic_read(file)->defined_versions;
+    return !symbol->is_retired ||
+           (lookup->accepts_oldest && versions.count && symbol->version == versions.items[0].name);
+}
+
+static struct symbol search_gnu_hash(struct file *file, const struct lookup *lookup)
 {
     const struct elf *elf = elf_read(file);
-    const struct gnu_hash table = read_gnu_hash(elf, dynamic_read(file)->gnu_hash);
-    if (!table.bucket_count || !table.filter_words)
-        return false;
-    uint32_t hash = 5381;
-    for (const char *letter = name; *letter; letter++)
-        hash = hash * 33 + (unsigned char)*letter;
-    const size_t width = ELF_SIZE(elf, Addr), bits = 8 * width;
-    if (!(elf_number(elf, table.filter + hash / bits % table.filter_words * width, width) >> hash % bits & 1))
-        return false;
-    for (uint64_t index = elf_number(elf, table.buckets + hash % table.bucket_count * WORD, WORD);
-         index && index >= table.first; index++) {
-        const uint64_t entry = chain_entry(elf, &table, index);
-        if ((entry | 1) == (hash | 1) && satisfies(file, index, name, version))
-            return true;
-        if (entry & 1)
-            break;
+    if (!file->hash_table) {
+        file->hash_table = ARENA_NEW(file->store->arena, struct gnu_hash);
+        *file->hash_table = read_gnu_hash(elf, dynamic_read(file)->gnu_hash);
     }
-    return false;
+    const struct gnu_hash *table = file->hash_table;
+    const uint32_t hash = lookup->hash;
+    const size_t width = ELF_SIZE(elf, Addr), bits = 8 * width;
+    const uint64_t filter_word = hash >> (elf->target.is_64 ? 6 : 5) & (table->filter_words - 1);
+    if (!table->bucket_count ||
+        !(elf_number(elf, table->filter + filter_word * width, width) >> (hash & (bits - 1)) & 1))
+        return (struct symbol){0};
+    uint64_t index = elf_number(elf, table->buckets + hash % table->bucket_count * WORD, WORD);
+    for (bool has_more = index && index >= table->first; has_more; index++) {
+        const uint64_t entry = chain_entry(elf, table, index);
+        const struct symbol symbol = (entry | 1) == (hash | 1) ? read_dynamic_symbol(file, index) : (struct symbol){0};
+        if (satisfies(file, &symbol, lookup))
+            return symbol;
+        has_more = !(entry & 1);
+    }
+    return (struct symbol){0};
 }
 
 /* DT_HASH: the bucket count, the symbol count, the buckets, then each symbol's successor. */
-static bool search_sysv_hash(struct file *file, const char *name, const char *version)
+static struct symbol search_sysv_hash(struct file *file, const struct lookup *lookup)
 {
     const struct elf *elf = elf_read(file);
     const uint64_t table = dynamic_read(file)->sysv_hash;
     const uint64_t bucket_count = elf_number(elf, table, WORD), buckets = table + 2UL * WORD;
     if (!table || !bucket_count)
-        return false;
+        return (struct symbol){0};
     uint32_t hash = 0;
-    for (const char *letter = name; *letter; letter++) {
+    for (const char *letter = lookup->name; *letter; letter++) {
         hash = (hash << 4) + (unsigned char)*letter;
         hash = (hash ^ (hash >> 24 & 0xf0)) & 0x0fffffff;
     }
     uint64_t index = elf_number(elf, buckets + hash % bucket_count * WORD, WORD);
     for (uint64_t steps = elf_fitting(elf, buckets, elf_number(elf, table + WORD, WORD), WORD); index && steps;
          steps--) {
-        if (satisfies(file, index, name, version))
-            return true;
+        const struct symbol symbol = read_dynamic_symbol(file, index);
+        if (satisfies(file, &symbol, lookup))
+            return symbol;
         index = elf_number(elf, buckets + (bucket_count + index) * WORD, WORD);
     }
-    return false;
+    return (struct symbol){0};
+}
+
+struct lookup symbols_lookup(const char *name, const char *version)
+{
+    struct lookup lookup = {name, version, 5381};
+    for (; *name; name++)
+        lookup.hash = lookup.hash * 33 + (unsigned char)*name;
+    return lookup;
+}
+
+struct symbol symbols_bind(struct file *file, const struct lookup *lookup)
+{
+    return dynamic_read(file)->gnu_hash ? search_gnu_hash(file, lookup) : search_sysv_hash(file, lookup);
 }
 
 bool symbols_exports(struct file *file, const char *name, const char *version)
 {
-    return dynamic_read(file)->gnu_hash ? search_gnu_hash(file, name, version) : search_sysv_hash(file, name, version);
+    const struct lookup lookup = symbols_lookup(name, version);
+    return symbols_bind(file, &lookup).is_defined;
 }
 
 const char *symbols_source_name(struct file *file)

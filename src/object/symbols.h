@@ -34,6 +34,21 @@ const struct symbol *symbols_find(struct file *file, const char *name);
 /* Asks a shared library's hash table whether a reference would bind. Without a `version`, retired ones do not count. */
 bool symbols_exports(struct file *file, const char *name, const char *version);
 
+/* The same question, prepared once for asking many libraries. */
+struct lookup {
+    const char *name, *version;
+    uint32_t hash;
+    bool accepts_oldest; /* as glibc's loader does: with no `version`, the library's first counts even if retired */
+};
+
+struct lookup symbols_lookup(const char *name, const char *version);
+
+/* The definition that it binds to. `is_defined` is false if there is none. */
+struct symbol symbols_bind(struct file *file, const struct lookup *lookup);
+
+/* The file's reference to `name`, or NULL. */
+const struct symbol *symbols_find_reference(struct file *file, const char *name);
+
 /* How many symbols a shared library's dynamic table has. */
 uint64_t symbols_dynamic_count(struct file *file);
 

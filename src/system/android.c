@@ -38,12 +38,3 @@ int android_level_of_triple(const char *triple)
     const char *system = triple ? strstr(triple, "android") : NULL;
     return system ? (int)strtol(system + strcspn(system, "0123456789"), NULL, 10) : 0;
 }
-
-bool android_is_system_library(const char *name)
-{
-    return text_matches(name,
-                        "libc.so libm.so libdl.so liblog.so libz.so libandroid.so libstdc++.so libEGL.so libGLESv*.so "
-                        "libvulkan.so libOpenSLES.so libOpenMAXAL.so libaaudio.so libamidi.so libjnigraphics.so "
-                        "libmediandk.so libcamera2ndk.so libnativewindow.so libnativehelper.so libneuralnetworks.so "
-                        "libbinder_ndk.so libsync.so libicu.so");
-}

@@ -15,7 +15,4 @@ struct android android_of_link(const struct link *link);
 /* The API level at the end of a triple such as aarch64-linux-android30, or 0. */
 int android_level_of_triple(const char *triple);
 
-/* Whether every device has a library of this name. */
-bool android_is_system_library(const char *name);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "link/script.h"
 #include "object/archive.h"
 #include "object/dynamic.h"
 #include "system/pkgconfig.h"
@@ -21,6 +22,17 @@ bool site_is_system(const struct site *site, const char *path)
            text_matches(path, "*/lib/gcc/*-*/* */lib*/clang/* */sysroot/usr/lib*");
 }
 
+struct file *site_code_of(const struct site *site, struct file *file)
+{
+    const struct script script = file->kind == FILE_TEXT ? script_read(file) : (struct script){0};
+    if (!script.requests.count || script.requests.items[0].is_library)
+        return file;
+    const char *named = script.requests.items[0].name;
+    if (site->sysroot && path_is_under(site->arena, file->path, site->sysroot))
+        named = path_in_root(site->arena, path_absolute(site->arena, site->sysroot), named);
+    return file_open(site->store, path_join(site->arena, path_dir(site->arena, file->path), named));
+}
+
 static bool is_for_another_system(const struct site *site, const struct file *file)
 {
     struct arena *arena = site->arena;
@@ -35,10 +47,22 @@ static bool is_for_another_system(const struct site *site, const struct file *fi
     return site->sysroot && !text_matches(path_real(arena, file->path), "*/gcc-cross/* /usr/*-*-*/lib/*");
 }
 
+/* Another API level's stub, or bionic's static archive, would link and then fail on the device. */
+static bool is_off_limits_on_android(const struct site *site, const struct file *file)
+{
+    const char *dir = path_dir(site->arena, file->path);
+    if (!site->android.dir || !path_is_under(site->arena, dir, site->android.dir))
+        return false;
+    return text_matches(path_base(dir), "[0-9]*")
+               ? strtol(path_base(dir), NULL, 10) != site->android.level
+               : !site->is_static && text_matches(path_base(file->path), "libc.a libm.a libdl.a");
+}
+
 bool site_suits(const struct site *site, struct file *file)
 {
-    struct file *code = file->kind == FILE_ARCHIVE ? archive_first_code(file) : file;
-    if (!code || is_for_another_system(site, file))
+    struct file *code = site_code_of(site, file);
+    code = code->kind == FILE_ARCHIVE ? archive_first_code(code) : code;
+    if (!code || is_for_another_system(site, file) || is_off_limits_on_android(site, file))
         return false;
     if (code->kind == FILE_BITCODE)
         return true;
@@ -64,6 +88,7 @@ struct strings site_sdk_dirs(struct site *site)
     static const char *const homes[] = {"CUDA_HOME", "CUDA_PATH", "ROCM_PATH", "CONDA_PREFIX"};
     struct arena *arena = site->arena;
     struct strings dirs = {0};
+    strings_extend(arena, &dirs, site->runtime_dirs);
     const struct strings program_dirs = path_program_dirs(arena);
     FOR_EACH (const char *dir, program_dirs)
         if (*dir == '/')
@@ -81,6 +106,11 @@ struct strings site_sdk_dirs(struct site *site)
         FOR_EACH (const char *dir, module.dirs)
             strings_add_once(arena, &dirs, dir);
     return dirs;
+}
+
+bool site_searches(const struct site *site, const char *dir)
+{
+    return path_is_among(dir, site->search_dirs);
 }
 
 bool site_is_stub(const char *path)

@@ -1,0 +1,69 @@
+#include "object/abi.h"
+
+#include "base/text.h"
+#include "object/elf.h"
+
+#include <string.h>
+
+static const struct float_abi arm_soft = {"soft-float", "in integer registers", "-mfloat-abi=softfp"};
+static const struct float_abi arm_hard = {"hard-float", "in VFP registers", "-mfloat-abi=hard"};
+
+/* By e_flags & EF_RISCV_FLOAT_ABI, for 32 and for 64 bits. */
+static const struct float_abi riscv[][2] = {
+    {{"soft-float", "in integer registers", "-mabi=ilp32"}, {"soft-float", "in integer registers", "-mabi=lp64"}},
+    {{"single-float", "in float registers", "-mabi=ilp32f"}, {"single-float", "in float registers", "-mabi=lp64f"}},
+    {{"double-float", "in float registers", "-mabi=ilp32d"}, {"double-float", "in float registers", "-mabi=lp64d"}},
+    {{"quad-float", "in float registers", "-mabi=ilp32q"}, {"quad-float", "in float registers", "-mabi=lp64q"}},
+};
+
+static uint64_t read_leb128(const struct elf *elf, uint64_t *at)
+{
+    uint64_t value = 0, byte = 0x80;
+    for (unsigned shift = 0; byte & 0x80 && shift < 63; shift += 7) {
+        byte = elf_number(elf, (*at)++, 1);
+        value |= (byte & 0x7f) << shift;
+    }
+    return value;
+}
+
+/* .ARM.attributes: 'A', a length, "aeabi", then the file's own list with its tag and length (ARM's Addenda, 3.2). */
+static const struct float_abi *arm_object_abi(const struct elf *elf)
+{
+    enum {
+        VENDOR = 5,
+        LIST = 11,
+        FIRST_TAG = 16,
+        CPU_RAW_NAME = 4,
+        CPU_NAME = 5,
+        NUMBER_MODEL = 23,
+        VFP_ARGUMENTS = 28,
+        COMPATIBILITY = 32
+    };
+    const struct section section = elf_section_of_type(elf, SHT_ARM_ATTRIBUTES);
+    if (!section.type || !text_equal(elf_string(elf, section.offset + VENDOR), "aeabi"))
+        return NULL;
+    const uint64_t end = section.offset + LIST +
+                         elf_fitting(elf, section.offset + LIST, elf_number(elf, section.offset + LIST + 1, 4), 1);
+    uint64_t uses_floats = 0, convention = 0;
+    for (uint64_t at = section.offset + FIRST_TAG; at < end;) {
+        const uint64_t tag = read_leb128(elf, &at);
+        const bool is_text = tag == CPU_RAW_NAME || tag == CPU_NAME || (tag > COMPATIBILITY && tag % 2);
+        const uint64_t value = is_text ? 0 : read_leb128(elf, &at);
+        at += is_text || tag == COMPATIBILITY ? strlen(elf_string(elf, at)) + 1 : 0;
+        uses_floats = tag == NUMBER_MODEL ? value : uses_floats;
+        convention = tag == VFP_ARGUMENTS ? value : convention;
+    }
+    return convention == 1 ? &arm_hard : convention == 0 && uses_floats ? &arm_soft : NULL;
+}
+
+const struct float_abi *abi_of_floats(struct file *file)
+{
+    if (file->target.machine != EM_ARM && file->target.machine != EM_RISCV)
+        return NULL;
+    const struct elf *elf = elf_read(file);
+    if (file->target.machine == EM_RISCV)
+        return &riscv[(elf->flags & EF_RISCV_FLOAT_ABI) / EF_RISCV_FLOAT_ABI_SINGLE][file->target.is_64];
+    return elf->flags & EF_ARM_ABI_FLOAT_HARD   ? &arm_hard
+           : elf->flags & EF_ARM_ABI_FLOAT_SOFT ? &arm_soft
+                                                : arm_object_abi(elf);
+}

@@ -1,0 +1,16 @@
+/* How code passes floating-point arguments, on the machines where builds differ in that. */
+#ifndef OBJECT_ABI_H
+#define OBJECT_ABI_H
+
+#include "object/file.h"
+
+struct float_abi {
+    const char *name;   /* "hard-float" */
+    const char *manner; /* "in VFP registers" */
+    const char *flag;   /* what asks a compiler for it */
+};
+
+/* NULL if the machine has only one, or the code uses no floating point. */
+const struct float_abi *abi_of_floats(struct file *file);
+
+#endif

@@ -1,0 +1,125 @@
+#include "object/lines.h"
+
+#include "base/process.h"
+#include "base/text.h"
+#include "object/relocations.h"
+
+#include <bfd.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* libbfd reads the bytes that we hold, so that it need not find an archive's member again. */
+static void *open_bytes(bfd *handle, void *file)
+{
+    (void)handle;
+    return file;
+}
+
+static file_ptr read_bytes(bfd *handle, void *file, void *into, file_ptr size, file_ptr offset)
+{
+    (void)handle;
+    const struct bytes bytes = file_bytes(file);
+    if (offset < 0 || size <= 0 || (size_t)offset >= bytes.size)
+        return 0;
+    const size_t rest = bytes.size - (size_t)offset, count = (size_t)size < rest ? (size_t)size : rest;
+    memcpy(into, bytes.start + offset, count);
+    return (file_ptr)count;
+}
+
+static int stat_bytes(bfd *handle, void *file, struct stat *status)
+{
+    (void)handle;
+    *status = (struct stat){.st_size = (off_t)file_bytes(file).size};
+    return 0;
+}
+
+struct debug_info {
+    bfd *handle;
+    asymbol **symbols;
+};
+
+static bool has_lines(struct file *object)
+{
+    return object->kind == FILE_OBJECT && elf_section_named(elf_read(object), ".debug_line").type;
+}
+
+/* For a machine that it was not built for, libbfd cannot relocate the debug sections, and gives wrong answers. */
+static struct debug_info open_debug_info(struct file *object)
+{
+    bfd_init();
+    bfd *handle = bfd_openr_iovec(object->path, NULL, open_bytes, object, read_bytes, NULL, stat_bytes);
+    if (!handle)
+        return (struct debug_info){0};
+    handle->flags |= BFD_DECOMPRESS;
+    const bool is_known = bfd_check_format(handle, bfd_object) && bfd_get_arch(handle) != bfd_arch_unknown;
+    const long size = is_known ? bfd_get_symtab_upper_bound(handle) : 0;
+    asymbol **symbols = size > 0 ? arena_alloc(object->store->arena, (size_t)size) : NULL;
+    if (symbols && bfd_canonicalize_symtab(handle, symbols) > 0)
+        return (struct debug_info){handle, symbols};
+    bfd_close(handle);
+    return (struct debug_info){0};
+}
+
+/* The target's own binutils can do what libbfd cannot. */
+static const char *ask_cross_tool(const struct file *object, struct section section, uint64_t offset)
+{
+    struct arena *arena = object->store->arena;
+    const char *triple = target_architecture(object->target)->triple;
+    if (!triple || object->offset)
+        return NULL;
+    const char *answer =
+        process_ask(arena, strings_of(arena, text_format(arena, "%s-addr2line", triple), "-e", object->path, "-j",
+                                      section.name, text_format(arena, "0x%" PRIx64, offset), NULL));
+    const char *place = answer ? text_until(arena, answer, "(\n") : NULL;
+    if (!text_matches(place, "[!?]*:[1-9]*"))
+        return NULL;
+    return text_copy(arena, place, strlen(place) - text_ends(place, " "));
+}
+
+static const char *line_at(struct file *object, struct section section, uint64_t offset)
+{
+    const struct debug_info info = open_debug_info(object);
+    if (!info.handle)
+        return ask_cross_tool(object, section, offset);
+    asection *found = info.handle->sections;
+    while (found && !((uint64_t)found->filepos == section.offset && text_equal(found->name, section.name)))
+        found = found->next;
+    const char *path = NULL, *function = NULL, *place = NULL;
+    unsigned line = 0;
+    if (found && bfd_find_nearest_line(info.handle, found, info.symbols, offset, &path, &function, &line) && path &&
+        line)
+        place = text_format(object->store->arena, "%s:%u", path, line);
+    bfd_close(info.handle);
+    return place;
+}
+
+static bool is_code_that_uses(const struct relocation *relocation, const void *symbol)
+{
+    return relocation->section.flags & SHF_EXECINSTR && text_equal(relocation->symbol->name, symbol);
+}
+
+const char *lines_of_reference(struct file *object, const char *symbol)
+{
+    const struct relocation use =
+        has_lines(object) ? relocations_find(object, is_code_that_uses, symbol) : (struct relocation){0};
+    return use.symbol ? line_at(object, use.section, use.offset) : NULL;
+}
+
+const char *lines_of_definition(struct file *object, const char *symbol)
+{
+    const struct symbol *defined = has_lines(object) ? symbols_find(object, symbol) : NULL;
+    if (defined && defined->type == STT_FUNC)
+        return line_at(object, elf_section(elf_read(object), defined->section), defined->value);
+    const struct debug_info info = defined ? open_debug_info(object) : (struct debug_info){0};
+    if (!info.handle)
+        return NULL;
+    asymbol **found = info.symbols;
+    while (*found && !text_equal((*found)->name, symbol))
+        found++;
+    const char *path = NULL, *place = NULL;
+    unsigned line = 0;
+    if (*found && bfd_find_line(info.handle, info.symbols, *found, &path, &line) && path && line)
+        place = text_format(object->store->arena, "%s:%u", path, line);
+    bfd_close(info.handle);
+    return place;
+}
