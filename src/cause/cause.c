@@ -1,6 +1,6 @@
 #include "cause/cause.h"
 
-#include "system/android.h"
+#include "object/lines.h"
 
 #include <elf.h>
 
@@ -19,7 +19,7 @@ const char *cause_compiler(const struct study *study)
     if (triple)
         return text_starts(name, triple) ? name : text_format(arena, "%s --target=%s", name, triple);
     if (site->libc == LIBC_BIONIC && architecture->android_triple) {
-        const int level = study->link ? android_of_link(study->link).level : 0;
+        const int level = site->android.level;
         return text_format(arena, "clang --target=%s%s", architecture->android_triple,
                            level ? text_format(arena, "%d", level) : "");
     }
@@ -64,4 +64,54 @@ const char *cause_dir(const struct study *study, const struct file *file)
 const char *cause_verb(size_t count, const char *one, const char *many)
 {
     return count == 1 ? one : many;
+}
+
+const char *cause_place(const struct study *study, const char *place)
+{
+    const char *inside = text_after(place, text_format(study->arena, "%s/", path_absolute(study->arena, ".")));
+    if (inside)
+        return inside;
+    /* A path on the machine that built a library is of no use here. */
+    return *place == '/' && !path_is_dir(path_dir(study->arena, place)) ? path_base(place) : place;
+}
+
+const char *cause_referrer(const struct study *study, const struct missing *missing)
+{
+    struct file *file = missing->referrers.count ? missing->referrers.items[0] : NULL;
+    const char *name = file ? study_file_name(study, file) : missing->place;
+    const char *source = file ? lines_of_reference(file, missing->name) : NULL;
+    if (!source && missing->referrers.count <= 1)
+        source = missing->source;
+    if (!name || text_has(name, ".ltrans") || text_ends(name, ".lto.o"))
+        return source ? cause_place(study, source) : "the link";
+    if (!source)
+        return name;
+    source = cause_place(study, source);
+    return text_starts(path_base(source), name)
+               ? source
+               : text_format(study->arena, file && file->archive ? "%s, at %s," : "%s (%s)", name, source);
+}
+
+void cause_claim_and_show(const struct study *study, struct finding *finding, struct missing_symbols symbols)
+{
+    enum {
+        MOST_REFERRERS_SHOWN = 2,
+        MOST_SYMBOLS_SHOWN = 3
+    };
+    missing_claim(finding, symbols);
+    for (int shown = 0; symbols.count && shown < MOST_REFERRERS_SHOWN; shown++) {
+        const struct files first = symbols.items[0]->referrers;
+        struct missing_symbols same = {0}, others = {0};
+        FOR_EACH (struct missing *missing, symbols) {
+            const bool is_same =
+                first.count ? files_have(missing->referrers, first.items[0]) : !missing->referrers.count;
+            struct missing_symbols *list = is_same ? &same : &others;
+            LIST_ADD(study->arena, list, missing);
+        }
+        finding_show(finding, "%s wants %s", cause_referrer(study, same.items[0]),
+                     missing_list(study, same, MOST_SYMBOLS_SHOWN));
+        symbols = others;
+    }
+    if (symbols.count)
+        finding_show(finding, "other files want %s", missing_list(study, symbols, 1));
 }

@@ -22,4 +22,13 @@ const char *cause_dir(const struct study *study, const struct file *file);
 /* Picks the word that agrees with a count: cause_verb(n, "is", "are"). */
 const char *cause_verb(size_t count, const char *one, const char *many);
 
+/* Who wants a symbol, and on which line if that is known: "main.o (main.c:12)". */
+const char *cause_referrer(const struct study *study, const struct missing *missing);
+
+/* Claims the symbols for a finding, and shows who wants them. */
+void cause_claim_and_show(const struct study *study, struct finding *finding, struct missing_symbols symbols);
+
+/* "main.c:12" for a place that may be given by an absolute path. */
+const char *cause_place(const struct study *study, const char *place);
+
 #endif

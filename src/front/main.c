@@ -101,10 +101,13 @@ static _Noreturn void supervise(struct front *front)
     if (outcome.status != 0) {
         abandon_check(validator);
         consult(front, STAGE_FAILED, &outcome);
-    } else if ((is_suspicious(front, validator) || has_doubts) && consult(front, STAGE_PASSED, &outcome) && is_strict) {
-        fail_strictly(front);
+        child_exit_like(outcome.status);
     }
-    child_exit_like(outcome.status);
+    has_doubts = is_suspicious(front, validator) || has_doubts ||
+                 (front->command.is_shared && is_suspicious(front, start_check(front, validate_output)));
+    if (has_doubts && consult(front, STAGE_PASSED, &outcome) && is_strict)
+        fail_strictly(front);
+    _exit(EXIT_SUCCESS);
 }
 
 static bool is_link_to_watch(const struct front *front, const struct driver *driver)

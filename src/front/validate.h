@@ -7,4 +7,7 @@
 /* Is every input for the link's machine and C library, and can every needed library be reached? */
 bool validate_inputs(struct arena *arena, const struct linker *linker, const struct command *command);
 
+/* Of a shared library that has just been linked: is there no strong sign that it will not load? */
+bool validate_output(struct arena *arena, const struct linker *linker, const struct command *command);
+
 #endif

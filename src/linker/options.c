@@ -13,7 +13,7 @@ enum value {
 static const struct long_option {
     const char *names; /* without dashes */
     enum value value;
-    enum option option;
+    enum option_kind option;
 } long_options[] = {
     {"allow-shlib-undefined", NONE, OPTION_ALLOW_SHLIB_UNDEFINED},
     {"as-needed", NONE, OPTION_AS_NEEDED},
@@ -83,7 +83,7 @@ static const struct long_option {
 /* Letters whose value is joined to them or is the next word. */
 static const struct short_option {
     const char *letters;
-    enum option option;
+    enum option_kind option;
 } short_options[] = {
     {"l", OPTION_LIBRARY}, {"L", OPTION_LIBRARY_DIR}, {"o", OPTION_OUTPUT},      {"m", OPTION_EMULATION},
     {"R", OPTION_RPATH},   {"T", OPTION_SCRIPT},      {"b", OPTION_FORMAT},      {"h", OPTION_SONAME},

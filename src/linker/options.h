@@ -4,7 +4,7 @@
 
 #include "linker/linker.h"
 
-enum option {
+enum option_kind {
     OPTION_OTHER, /* of no interest to us, or not known */
     OPTION_INPUT,
     OPTION_ALLOW_SHLIB_UNDEFINED,
@@ -52,7 +52,7 @@ enum option {
 };
 
 struct argument {
-    enum option option;
+    enum option_kind option;
     const char *value;   /* or NULL */
     size_t first, words; /* its place on the command line */
 };

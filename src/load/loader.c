@@ -7,6 +7,11 @@
 
 #include <string.h>
 
+static const char android_system_libraries[] =
+    "libc.so libm.so libdl.so liblog.so libz.so libandroid.so libstdc++.so libEGL.so libGLESv*.so libvulkan.so "
+    "libOpenSLES.so libOpenMAXAL.so libaaudio.so libamidi.so libjnigraphics.so libmediandk.so libcamera2ndk.so "
+    "libnativewindow.so libnativehelper.so libneuralnetworks.so libbinder_ndk.so libsync.so libicu.so";
+
 const char *route_name(enum route route)
 {
     static const char *const names[] = {
@@ -47,6 +52,16 @@ static const char *expand(const struct loader *loader, const struct image *owner
     const char *triple = target_architecture(loader->target)->triple;
     dir = replace_token(arena, dir, "LIB", strstr(first, "/lib") ? strstr(first, "/lib") + 1 : "lib");
     return triple ? replace_token(arena, dir, "PLATFORM", text_until(arena, triple, "-")) : dir;
+}
+
+struct strings loader_own_dirs(const struct loader *loader, const struct image *image)
+{
+    const struct dynamic *dynamic = dynamic_read(image->file);
+    const struct strings dirs =
+        text_split_path(loader->store->arena, dynamic->runpath ? dynamic->runpath : dynamic->rpath, ":");
+    for (size_t i = 0; i < dirs.count; i++)
+        dirs.items[i] = expand(loader, image, dirs.items[i]);
+    return dirs;
 }
 
 static struct file *open_on_host(const struct loader *loader, const char *path)
@@ -186,8 +201,8 @@ struct image *loader_search(const struct loader *loader, const struct image *nee
         search_glibc(loader, image);
     else if (loader->libc == LIBC_MUSL)
         search_musl(loader, image);
-    else
-        search_bionic(loader, image);
+    else if (!search_bionic(loader, image))
+        image->is_assumed = text_matches(name, android_system_libraries);
     return image;
 }
 

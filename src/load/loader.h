@@ -38,7 +38,8 @@ struct image {
     struct images {
         LIST_OF(struct image *);
     } needs;
-    bool is_host; /* it was in the process before the file that we study */
+    bool is_host;    /* it was in the process before the file that we study */
+    bool is_assumed; /* it is not here, but every device has it */
 };
 
 /* Where and how a file is loaded. */
@@ -66,6 +67,9 @@ struct load *loader_load(const struct loader *loader, struct file *file, struct 
 
 /* The search for one name on behalf of `needer`, whatever is loaded already. */
 struct image *loader_search(const struct loader *loader, const struct image *needer, const char *name);
+
+/* The folders of an image's own RUNPATH or RPATH, on this machine. */
+struct strings loader_own_dirs(const struct loader *loader, const struct image *image);
 
 /* Opens an absolute path as the target system sees it. */
 struct file *loader_open(const struct loader *loader, const char *path);

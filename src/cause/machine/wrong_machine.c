@@ -102,7 +102,9 @@ static struct offenders find_offenders(struct study *study)
                                  .file = input->file            ? input->file
                                          : input->skipped.count ? input->skipped.items[0]
                                                                 : NULL};
-        if (!found.file || (input->file && input->is_script) || !table_mark(study->arena, &seen, found.file->path))
+        if (!found.file || (input->file && input->is_script) ||
+            study_has_explained(study, input_word(study->arena, input_origin(input))) ||
+            !table_mark(study->arena, &seen, found.file->path))
             continue;
         found.target = link_target_of(study->link, found.file);
         if (input->file && found.file->kind == FILE_ARCHIVE ? !inspect_archive(study, &found)
@@ -149,6 +151,12 @@ static void show_evidence(const struct study *study, struct finding *finding, st
     if (first->input->request.is_library && !first->members.count)
         finding_show(finding, "%s finds %s", input_word(arena, first->input),
                      first->input->file ? "it first" : "no other copy");
+    const char *abi = target_architecture(first->target)->android_abi;
+    if (study->site->libc == LIBC_BIONIC && abi &&
+        text_has(text_format(arena, "/%s/", cause_dir(study, first->file)), text_format(arena, "/%s/", abi)))
+        finding_show(finding,
+                     "its path names the ABI %s; build the path from ANDROID_ABI, since each ABI is linked in turn",
+                     abi);
     if (!study->site->is_native && target_equal(first->target, target_of_host()) && !study_is_own(study, first->file) &&
         !(study->site->sysroot && path_is_under(arena, first->file->path, study->site->sysroot)))
         finding_show(finding, "%s is a folder of the build machine, and has no place in a cross link",

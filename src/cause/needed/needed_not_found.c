@@ -23,15 +23,9 @@ struct gaps {
 
 static struct files kept_libraries(struct study *study)
 {
+    if (study->stage == STAGE_PASSED)
+        return needed_kept_in(study->link, file_open(study->store, study->link->command.output));
     struct files kept = {0};
-    if (study->stage == STAGE_PASSED) {
-        const struct strings listed = dynamic_read(file_open(study->store, study->link->command.output))->needed;
-        const struct files inputs = needed_shared_inputs(study->link);
-        FOR_EACH (struct file *input, inputs)
-            if (strings_have(listed, dynamic_name(input)) || strings_have(listed, input->path))
-                files_add_once(&kept, input);
-        return kept;
-    }
     FOR_EACH (const struct need *need, study_resolution(study)->needs)
         if (!need->parent)
             files_add_once(&kept, need->needer);
@@ -71,14 +65,13 @@ static bool will_be_found_along(const struct study *study, const struct gap *gap
         loader_search(&loader, needer_image(study, top)->needer, dynamic_name(top->needer))->file)
         return false;
     const char *dir = cause_dir(study, gap->absence.elsewhere);
-    FOR_EACH (const char *listed, study->link->command.library_dirs)
-        if (path_same(listed, dir))
-            return true;
-    return path_same(dir, cause_dir(study, gap->need->needer));
+    return path_is_among(dir, study->link->command.library_dirs) || path_same(dir, cause_dir(study, gap->need->needer));
 }
 
 static bool is_worth_a_word(const struct study *study, const struct gap *gap)
 {
+    if (study_has_explained(study, file_name(gap->need->needer)))
+        return false;
     if (study->stage == STAGE_PASSED)
         return !loader_finds(study, gap->need) && !will_be_found_along(study, gap);
     return study->link->linker->traits->opens_needed || !loader_finds(study, gap->need);
@@ -140,9 +133,10 @@ static void claim_symbols(struct study *study, struct finding *finding, struct g
     if (claimed.count == 1)
         finding_show(finding, "this accounts for the undefined reference to %s", missing_list(study, claimed, 1));
     else if (claimed.count)
-        finding_show(finding, "this accounts for %s undefined references (%s)",
-                     text_format(study->arena, claimed.count == all ? "all %zu" : "%zu of the", claimed.count),
-                     missing_list(study, claimed, 1));
+        finding_show(
+            finding, "this accounts for %s undefined references (%s)",
+            text_format(study->arena, claimed.count == all && all > 2 ? "all %zu" : "%zu of the", claimed.count),
+            missing_list(study, claimed, 1));
     /* By itself this is only a warning, so if something else has failed the link, it stays one. */
     const struct symptoms *symptoms = &study->symptoms;
     if (study->stage == STAGE_FAILED && !claimed.count && !group.items[0]->need->parent &&

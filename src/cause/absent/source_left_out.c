@@ -1,0 +1,99 @@
+/* The project has the definition, but no object has: its file is not part of the build, an #if left it out, it is
+ * static and was optimised away, or the object is older than the source.
+ *
+ *     gcc -shared session.o -o libflow.so      # remote.c was never compiled, and -shared does not mind
+ */
+#include "cause/absent/in_source.h"
+
+#include <sys/stat.h>
+
+static bool is_external(struct study *study, struct missing *missing, const struct mention *mention)
+{
+    return in_source_defines(study, missing, mention) && !mention_is_in_header(mention) &&
+           !mention_has_word(mention, "static") && !mention_has_word(mention, "template");
+}
+
+static bool is_unbuilt(struct study *study, struct missing *missing, const struct mention *mention)
+{
+    return is_external(study, missing, mention) && !in_source_object(study, mention->path);
+}
+
+static bool is_guarded(struct study *study, struct missing *missing, const struct mention *mention)
+{
+    return mention->guard && is_external(study, missing, mention);
+}
+
+static bool is_newer(struct study *study, struct missing *missing, const struct mention *mention)
+{
+    const struct file *object = is_external(study, missing, mention) ? in_source_object(study, mention->path) : NULL;
+    struct stat source, built;
+    return object && stat(mention->path, &source) == 0 && stat(object->path, &built) == 0 &&
+           (source.st_mtim.tv_sec != built.st_mtim.tv_sec ? source.st_mtim.tv_sec > built.st_mtim.tv_sec
+                                                          : source.st_mtim.tv_nsec > built.st_mtim.tv_nsec);
+}
+
+static bool is_static(struct study *study, struct missing *missing, const struct mention *mention)
+{
+    return in_source_defines(study, missing, mention) && mention_has_word(mention, "static") &&
+           !mention_is_in_header(mention) && !*missing_parts(study->arena, missing)->scope &&
+           in_source_object(study, mention->path);
+}
+
+/* A class's vtable goes with its methods. */
+static void claim(struct study *study, struct finding *finding, const struct sighting *sighting)
+{
+    cause_claim_and_show(study, finding, sighting->symbols);
+    finding_show(finding, "the definition is at %s", text_list(study->arena, sighting->places, 2));
+    const struct missing_symbols others = missing_unclaimed(study);
+    FOR_EACH (struct missing *other, others)
+        FOR_EACH (struct missing *method, sighting->symbols)
+            if (text_starts(other->name, "_ZT") &&
+                text_equal(missing_parts(study->arena, other)->qualified, missing_parts(study->arena, method)->scope))
+                missing_claim(finding, (struct missing_symbols){&other, 1});
+}
+
+static void report_unbuilt(struct study *study, const struct sighting *sighting)
+{
+    const struct missing *first = sighting->symbols.items[0];
+    const char *sources = text_list(study->arena, sighting->paths, 3);
+    const char *owner = path_base(missing_is_from_library(first) ? first->referrers.items[0]->path
+                                  : study->link                  ? study->link->command.output
+                                                                 : "it");
+    struct finding *finding = study_find(study, "source-not-linked", "%s, which defines %s, was left out of %s",
+                                         sources, missing_list(study, sighting->symbols, 1), owner);
+    claim(study, finding, sighting);
+    finding_advise(finding, EFFORT_RECOMPILE, "add the source file %s to the build of %s", sources, owner);
+    if (missing_is_from_library(first))
+        finding_note(finding, "a shared library may leave symbols undefined; %s makes its own link fail instead",
+                     edit_spell(study, "--no-undefined", NULL));
+}
+
+void cause_source_left_out(struct study *study)
+{
+    struct sighting sighting = in_source_find(study, is_guarded);
+    if (sighting.symbols.count) {
+        struct finding *finding =
+            study_find(study, "definition-compiled-out", "the preprocessor left out the definition of %s",
+                       missing_list(study, sighting.symbols, 2));
+        claim(study, finding, &sighting);
+        finding_show(finding, "it stands under the guard %s", sighting.first.guard);
+        finding_advise(finding, EFFORT_RECOMPILE,
+                       "compile %s with what that guard asks for, or put the call under the same guard",
+                       sighting.first.path);
+    }
+    if ((sighting = in_source_find(study, is_unbuilt)).symbols.count)
+        report_unbuilt(study, &sighting);
+    if ((sighting = in_source_find(study, is_newer)).symbols.count) {
+        const char *object = study_file_name(study, in_source_object(study, sighting.first.path));
+        struct finding *finding = study_find(study, "stale-object", "%s is older than %s, which now defines %s", object,
+                                             sighting.first.path, missing_list(study, sighting.symbols, 1));
+        claim(study, finding, &sighting);
+        finding_advise(finding, EFFORT_RECOMPILE, "rebuild %s", object);
+    }
+    if ((sighting = in_source_find(study, is_static)).symbols.count) {
+        struct finding *finding = study_find(study, "static-symbol", "%s is static in %s, so other files cannot use it",
+                                             missing_list(study, sighting.symbols, 1), sighting.first.path);
+        claim(study, finding, &sighting);
+        finding_advise(finding, EFFORT_RECOMPILE, "remove static from the definition, and declare it in a header");
+    }
+}

@@ -1,0 +1,52 @@
+/* A static data member is only declared in its class. Unless it is inline, one source file must define it.
+ *
+ *     struct Registry { static int count; };      # and no `int Registry::count;`
+ */
+#include "cause/cause.h"
+#include "diagnose/definitions.h"
+#include "system/sources.h"
+
+static bool is_scoped_variable(struct study *study, struct missing *missing)
+{
+    const struct name *parts = missing_parts(study->arena, missing);
+    return text_starts(missing->name, "_ZN") && !*parts->parameters && *parts->scope &&
+           !text_starts(parts->scope, "std::");
+}
+
+/* A mangled name does not tell a class from a namespace. A constructor, a const method or the source does. */
+static bool is_class(struct study *study, const struct name *member)
+{
+    struct arena *arena = study->arena;
+    const char *name = name_last_part(arena, member->scope);
+    const struct definitions related = definitions_mentioning(study, name);
+    FOR_EACH (struct definition *definition, related) {
+        const struct name *parts = definition_parts(arena, definition);
+        if (text_equal(parts->scope, member->scope) &&
+            (text_equal(parts->base + (*parts->base == '~'), name) || text_ends(parts->parameters, "const")))
+            return true;
+    }
+    const struct mentions mentions = sources_mentions(study->site, name);
+    FOR_EACH (const struct mention mention, mentions)
+        if (mention.kind == MENTION_CLASS)
+            return true;
+    return text_has(member->scope, "<");
+}
+
+void cause_static_member(struct study *study)
+{
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    struct missing_symbols symbols = {0};
+    FOR_EACH (struct missing *missing, unclaimed)
+        if (is_scoped_variable(study, missing))
+            LIST_ADD(study->arena, &symbols, missing);
+    if (!symbols.count)
+        return;
+    const struct name *first = missing_parts(study->arena, symbols.items[0]);
+    const bool is_member = is_class(study, first);
+    struct finding *finding =
+        study_find(study, "static-member-undefined", "%s is a static data member%s that is declared and never defined",
+                   first->qualified, is_member ? "" : " or an extern variable");
+    cause_claim_and_show(study, finding, symbols);
+    finding_advise(finding, EFFORT_RECOMPILE,
+                   "define it in one source file, as `TYPE %s;`, or from C++17 on declare it inline", first->qualified);
+}

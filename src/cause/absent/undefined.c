@@ -1,0 +1,56 @@
+/* No other cause has claimed these symbols. Say who wants them, and where we looked. */
+#include "cause/cause.h"
+#include "object/dynamic.h"
+#include "system/catalogue.h"
+#include "system/nearby.h"
+#include "system/sources.h"
+
+static void show_search(struct study *study, struct finding *finding, struct missing *first)
+{
+    const struct mentions mentions = sources_mentions(study->site, missing_parts(study->arena, first)->base);
+    FOR_EACH (const struct mention mention, mentions) {
+        if (mention.kind == MENTION_DECLARATION) {
+            finding_show(finding, "it is declared at %s", mention_place(study->arena, &mention));
+            break;
+        }
+    }
+    const size_t count = catalogue_read(study->site, SHELF_NEAR)->count + catalogue_read(study->site, SHELF_FAR)->count;
+    finding_show(finding, "looked at %zu libraries and objects for %s in %s", count, cause_target(study),
+                 nearby_describe(study->site));
+}
+
+static void report(struct study *study, struct missing_symbols symbols, bool is_from_library)
+{
+    const char *names = missing_list(study, symbols, 2), *it = cause_verb(symbols.count, "it", "them");
+    const char *owner = is_from_library ? path_base(symbols.items[0]->referrers.items[0]->path) : NULL;
+    struct finding *finding =
+        owner ? study_find(study, "library-incomplete",
+                           "%s uses %s, which neither it nor anything that it needs defines", owner, names)
+              : study_find(study, "undefined-symbol", "nothing defines %s", names);
+    cause_claim_and_show(study, finding, symbols);
+    show_search(study, finding, symbols.items[0]);
+    if (owner) {
+        finding_advise(finding, EFFORT_RECOMPILE, "rebuild %s with the source file or library that defines %s", owner,
+                       it);
+        finding_note(finding, "a shared library may leave symbols undefined; %s makes its own link fail instead",
+                     edit_spell(study, "--no-undefined", NULL));
+    } else {
+        finding_advise(
+            finding, EFFORT_INSTALL,
+            "define %s, or add the source file or library that does; LD_DIAG_PATH names more folders to search", it);
+    }
+}
+
+void cause_undefined(struct study *study)
+{
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    struct missing_symbols groups[2] = {0};
+    FOR_EACH (struct missing *missing, unclaimed) {
+        struct missing_symbols *group =
+            &groups[missing_is_from_library(missing) && !dynamic_is_program(missing->referrers.items[0])];
+        LIST_ADD(study->arena, group, missing);
+    }
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        if (groups[i].count)
+            report(study, groups[i], i);
+}

@@ -1,0 +1,37 @@
+/* The driver asked for a target that this linker was not built with. GNU ld and gold are built for one family of
+ * machines each, so this is the host's linker in a cross link.
+ *
+ *     clang --target=aarch64-linux-android30 main.o      # ld: unrecognised emulation mode: aarch64linux
+ */
+#include "cause/cause.h"
+
+void cause_emulation(struct study *study)
+{
+    struct arena *arena = study->arena;
+    const struct link *link = study->link;
+    const char *emulation = link->command.emulation;
+    const struct target own = linker_default_target(arena, link->linker), wanted = target_of_emulation(emulation);
+    /* gold reads every emulation's name, and gives up at the first file for a machine that it lacks. */
+    bool is_refused = study->symptoms.counts[SYMPTOM_BAD_EMULATION];
+    FOR_EACH (const struct symptom symptom, study->symptoms)
+        is_refused |= symptom.machine && symptom.machine == wanted.machine;
+    if (!is_refused || !emulation || findings_have(study->findings, SEVERITY_ERROR))
+        return;
+    struct finding *finding = study_find(study, "emulation-missing", "%s cannot link for %s", link->linker->path,
+                                         wanted.machine ? cause_target(study) : emulation);
+    finding_show(finding, "the link asks for -m %s, an emulation that this linker lacks%s%s", emulation,
+                 own.machine ? "; it is built for " : "", own.machine ? target_name(arena, own) : "");
+    const char *triple = target_architecture(wanted)->triple;
+    const char *cross = triple ? path_find_program(arena, text_format(arena, "%s-ld", triple)) : NULL;
+    const enum driver_kind driver = study->user.driver.kind;
+    if (!triple)
+        finding_advise(finding, EFFORT_COMMAND, "use the linker of the toolchain for that target");
+    else if (driver == DRIVER_CLANG)
+        finding_advise(finding, EFFORT_COMMAND, "link with -fuse-ld=lld, which has every target%s%s",
+                       cross ? ", or with --ld-path=" : "", cross ? cross : "");
+    else if (cross)
+        finding_advise(finding, EFFORT_COMMAND, "use the cross linker %s%s", cross,
+                       driver ? "; look for a -B, COMPILER_PATH or PATH that puts another ahead of it" : "");
+    else
+        finding_advise(finding, EFFORT_INSTALL, "install the cross binutils that have %s-ld, or use lld", triple);
+}

@@ -1,0 +1,72 @@
+/* One object is in the link twice: by the same name, by two paths, or compiled twice from one source.
+ *
+ *     gcc main.o util.o util.o
+ */
+#include "cause/cause.h"
+#include "diagnose/clashes.h"
+
+static bool defines_the_same(struct file *a, struct file *b)
+{
+    FOR_EACH (const struct symbol symbol, *symbols_read(a))
+        if (symbol_is_export(&symbol) && !symbol.is_weak && !symbol.is_hidden && !symbols_find(b, symbol.name))
+            return false;
+    return true;
+}
+
+static bool is_same_object(struct study *study, const struct clash *clash)
+{
+    (void)study;
+    struct file *a = clash->definers.items[0]->file, *b = clash->definers.items[1]->file;
+    if (file_same(a, b))
+        return true;
+    const char *first = symbols_source_name(a), *second = symbols_source_name(b);
+    return first && second && text_equal(path_base(first), path_base(second)) && a->size == b->size &&
+           defines_the_same(a, b) && defines_the_same(b, a);
+}
+
+/* Removing a word removes it everywhere, so one that stands twice is then put back once. */
+static void drop_second(const struct study *study, struct edit *edit, const struct unit *first,
+                        const struct unit *second)
+{
+    struct arena *arena = study->arena;
+    const bool is_second_typed = !study_is_temporary(study, second->file);
+    const struct input *input = input_origin((is_second_typed ? second : first)->input);
+    const char *word = input_word(arena, input);
+    if (strings_have(edit->remove, word))
+        return;
+    if (second->file->archive && first->input != second->input && !file_same(first->input->file, second->input->file))
+        edit->is_impossible = true;
+    if (!text_equal(input_word(arena, input_origin(first->input)), input_word(arena, input_origin(second->input)))) {
+        edit_remove(study, edit, word);
+        return;
+    }
+    struct edit once = {0};
+    if (input->request.state.is_whole_archive)
+        edit_append_option(study, &once, "--whole-archive", NULL);
+    edit_append(study, &once, word);
+    if (input->request.state.is_whole_archive)
+        edit_append_option(study, &once, "--no-whole-archive", NULL);
+    edit_replace_input(study, edit, input_origin(first->input), once);
+}
+
+void cause_listed_twice(struct study *study)
+{
+    const struct clashes clashes = clashes_claim(study, is_same_object);
+    if (!clashes.count)
+        return;
+    const struct unit *first = clashes.items[0]->definers.items[0], *second = clashes.items[0]->definers.items[1];
+    const char *name = study_file_name(study, first->file), *other = study_file_name(study, second->file);
+    struct finding *finding =
+        text_equal(name, other)
+            ? study_find(study, "listed-twice", "%s is listed twice", name)
+            : study_find(study, "listed-twice", "%s and %s are the same object, so it is linked twice", name, other);
+    clashes_attach(finding, clashes);
+    finding_show(finding, "so there are two definitions of %s", clashes_list(study, clashes, 3));
+    struct edit edit = {0};
+    FOR_EACH (const struct clash *clash, clashes)
+        for (size_t i = 1; i < clash->definers.count; i++)
+            drop_second(study, &edit, clash->definers.items[0], clash->definers.items[i]);
+    finding_fix(finding, edit, "list it only once");
+    if (!finding->fixes.count || finding_edit(finding))
+        finding_advise(finding, EFFORT_COMMAND, "remove the duplicate from the build's list of sources or objects");
+}

@@ -1,0 +1,80 @@
+/* Hands the symbols that the loader will not find to the causes that explain undefined symbols at link time, and
+ * afterwards says what will come of them.
+ *
+ *     gcc -shared module.o -o _module.so      # -shared does not mind an undefined symbol; import does
+ */
+#include "cause/cause.h"
+#include "load/binding.h"
+#include "load/leftovers.h"
+#include "object/dynamic.h"
+
+void cause_leftover_symbols(struct study *study)
+{
+    struct file *output = study->link->command.is_shared ? file_open(study->store, study->link->command.output) : NULL;
+    const struct leftovers leftovers =
+        output && leftovers_are_possible(output) ? leftovers_find(study->link, output) : (struct leftovers){0};
+    FOR_EACH (const char *name, leftovers.names) {
+        const struct binding *binding = resolution_find(study_resolution(study), name);
+        missing_add(study, name, NULL, NULL)->is_tentative = !leftovers.host;
+        for (size_t i = 0; binding && i < binding->referrers.count; i++)
+            if (binding->referrers.items[i]->file->kind != FILE_SHARED)
+                missing_add(study, name, NULL, binding->referrers.items[i]->file);
+    }
+}
+
+static bool is_exported_by(struct files files, const char *name)
+{
+    FOR_EACH (struct file *file, files)
+        if (symbols_exports(file, name, NULL))
+            return true;
+    return false;
+}
+
+void cause_unbound_symbols(struct study *study)
+{
+    const struct load *load = study->load;
+    struct file *file = load->start->file;
+    const struct unbounds unbounds = binding_check(load);
+    const struct host *host = unbounds.count && !load->start->needer ? host_of(file) : NULL;
+    const bool is_plugin = !dynamic_is_program(file) && !load->start->needer;
+    struct files beside = {0};
+    FOR_EACH (const struct unbound unbound, unbounds) {
+        if (is_plugin && !unbound.version && host_is_expected_to_supply(host, unbound.name))
+            continue;
+        if (host && !beside.count && load->loader.libc != LIBC_BIONIC)
+            beside = host_files(host, file, load->loader.root);
+        if (!unbound.version && is_exported_by(beside, unbound.name))
+            continue;
+        const bool is_new = !table_get(&missing_all(study)->by_name, unbound.name);
+        struct missing *missing = missing_add(study, unbound.name, unbound.version, unbound.file);
+        missing->is_lazy = unbound.is_lazy && !host && (is_new || missing->is_lazy); /* the hosts bind at once */
+    }
+}
+
+static bool is_all_lazy(struct study *study, const struct finding *finding)
+{
+    FOR_EACH (const struct missing *missing, *missing_all(study))
+        if (!missing->is_lazy && table_get(&finding->listed, name_demangle(study->arena, missing->name)))
+            return false;
+    return true;
+}
+
+void cause_consequence(struct study *study)
+{
+    FOR_EACH (struct finding *finding, study->findings) {
+        if (!finding->symbols.count)
+            continue;
+        if (study->link) {
+            finding->message = text_format(study->arena, "%s will not load: %s", path_base(study->link->command.output),
+                                           finding->message);
+            continue;
+        }
+        struct file *file = study->load->start->file;
+        if (is_all_lazy(study, finding))
+            finding_note(finding, "with lazy binding it %s, and fails when the function is first called",
+                         dynamic_is_program(file) ? "starts" : "loads");
+        if (text_equal(finding->code, "library-incomplete") && !dynamic_is_program(file) &&
+            !study->load->start->needer && !host_of(file))
+            finding_note(finding, "if it is a plugin whose host supplies that, name the host with --host");
+    }
+}

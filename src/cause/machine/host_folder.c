@@ -1,0 +1,58 @@
+/* A folder of the build machine's own libraries is searched in a cross link, ahead of the target's.
+ *
+ *     aarch64-linux-gnu-gcc main.o -L/usr/lib/x86_64-linux-gnu      # from the host's pkg-config
+ *
+ * GNU ld and gold get past most of what they find there, and lld past none of it. */
+#include "cause/cause.h"
+
+static bool is_host_library(const struct study *study, struct file *file)
+{
+    const struct site *site = study->site;
+    return file && file_exists(file) && site_is_system(site, file->path) &&
+           !(site->sysroot && path_is_under(study->arena, file->path, site->sysroot)) &&
+           target_equal(link_target_of(study->link, file), target_of_host()) && !site_suits(site, file);
+}
+
+void cause_host_folder(struct study *study)
+{
+    struct arena *arena = study->arena;
+    struct inputs leaks = {0};
+    struct strings dirs = {0};
+    FOR_EACH (struct input *input, study->link->inputs) {
+        if (!study->site->is_native && input->request.is_library && is_host_library(study, input->file)) {
+            LIST_ADD(arena, &leaks, input);
+            strings_add_once(arena, &dirs, cause_dir(study, input->file));
+        }
+    }
+    /* It is the whole story only if the target's own copies would be found without those folders. */
+    struct link *without = link_empty_copy(study->link);
+    without->search_dirs = (struct strings){0};
+    FOR_EACH (const char *dir, study->link->search_dirs)
+        if (leaks.count && !path_is_among(dir, dirs))
+            strings_add(arena, &without->search_dirs, dir);
+    struct strings mended = {0};
+    FOR_EACH (const struct input *input, leaks) {
+        struct file *own = link_add(without, input->request)->file;
+        if (own && !is_host_library(study, own))
+            strings_add_once(arena, &mended, input_word(arena, input));
+    }
+    if (!mended.count)
+        return;
+    struct finding *finding =
+        study_find(study, "host-folder", "%s is a folder of the build machine (%s), and this link is for %s",
+                   text_list(arena, dirs, 2), target_name(arena, target_of_host()), cause_target(study));
+    FOR_EACH (const char *word, mended)
+        finding_add_subject(finding, word);
+    finding_add_file(finding, leaks.items[0]->file);
+    finding_show(finding, "%s %s the host's copy there, such as %s", text_list(arena, mended, 4),
+                 cause_verb(mended.count, "finds", "find"), file_name(leaks.items[0]->file));
+    struct edit edit = {0};
+    FOR_EACH (const char *dir, study->link->command.library_dirs)
+        if (path_is_among(dir, dirs) && strings_have(study->user.words, text_format(arena, "-L%s", dir)))
+            strings_add_once(arena, &edit.remove, text_format(arena, "-L%s", dir));
+    finding_fix(finding, edit, "remove %s", text_quote_all(arena, edit.remove));
+    finding_advise(
+        finding, EFFORT_COMMAND,
+        "keep the host out of %s's links: unset LIBRARY_PATH, and point PKG_CONFIG_LIBDIR at the target's .pc files",
+        cause_compiler(study));
+}

@@ -1,0 +1,110 @@
+/* The linker or the loader took a copy of a library that lacks a symbol, and another copy has it.
+ *
+ *     gcc check.o -Lprefix/lib -Lbuild/lib -lbits      # prefix has last month's libbits.so
+ *
+ * The first file of the right name wins; what is in it plays no part. */
+#include "cause/cause.h"
+#include "diagnose/candidates.h"
+#include "object/dynamic.h"
+
+/* A library's needs are met by soname, so there only a copy with the same one will do. */
+static bool could_replace(struct study *study, const struct library *library)
+{
+    struct file *taken = candidates_twin(study, library);
+    if (!taken || path_same(cause_dir(study, taken), cause_dir(study, library->file)) ||
+        site_is_stub(library->file->path))
+        return false;
+    return (study->link && link_input_of(study->link, taken)) ||
+           text_equal(dynamic_name(taken), dynamic_name(library->code));
+}
+
+static const struct library *better_copy(struct study *study, const struct missing *missing)
+{
+    FOR_EACH (const struct provider provider, *missing->providers)
+        if (could_replace(study, provider.library))
+            return provider.library;
+    return NULL;
+}
+
+static void mend_link(struct study *study, struct finding *finding, struct file *taken, struct file *better)
+{
+    struct arena *arena = study->arena;
+    const struct input *input = link_input_of(study->link, taken);
+    const char *dir = cause_dir(study, better);
+    struct edit edit = {0}, by_path = {0};
+    if (!input) {
+        FOR_EACH (const struct need *need, study_resolution(study)->needs)
+            if (need->file && file_same(need->file, taken))
+                finding_show(finding, "%s needs it, and the linker came to that copy first, through %s",
+                             path_base(need->needer->path), need->route);
+        edit_append_option(study, &edit, "-rpath-link", dir);
+        finding_fix(finding, edit, "add %s, so that this copy is found first", edit_text(study, &edit));
+        edit_append(study, &by_path, file_name(better));
+        finding_fix(finding, by_path, "link that copy by its path: add %s", edit_text(study, &by_path));
+        finding_note(finding, "the loader must find that copy first too");
+        return;
+    }
+    input = input_origin(input);
+    if (input->request.is_library && site_searches(study->site, dir))
+        finding_show(finding, "%s takes the first that it finds, and %s is searched before %s",
+                     input_word(arena, input), cause_dir(study, taken), dir);
+    edit_redirect_input(study, &edit, input, better);
+    finding_fix(finding, edit, "link %s instead", file_name(better));
+    edit_replace_input(study, &by_path, input, (struct edit){.append = strings_of(arena, file_name(better), NULL)});
+    edit_append_run_path(study, &by_path, better);
+    finding_fix(finding, by_path, "link %s instead, by its path", file_name(better));
+    finding_advise(finding, EFFORT_FILES, "remove or update the copy in %s", cause_dir(study, taken));
+}
+
+static void mend_load(struct study *study, struct finding *finding, struct file *taken, struct file *better)
+{
+    struct arena *arena = study->arena;
+    const struct loader *loader = &study->load->loader;
+    const char *old_dir = loader_target_path(loader, cause_dir(study, taken)),
+               *dir = loader_target_path(loader, cause_dir(study, better));
+    enum route route = ROUTE_DEFAULT;
+    FOR_EACH (const struct image *image, study->load->images)
+        route = image->file == taken ? image->found_at.route : route;
+    finding_show(finding, "the loader comes to that copy first, through %s", route_name(route));
+    if (route == ROUTE_LIBRARY_PATH)
+        finding_advise(finding, EFFORT_COMMAND, "remove %s from LD_LIBRARY_PATH, or put %s ahead of it", old_dir, dir);
+    else if (route == ROUTE_RPATH || route == ROUTE_RUNPATH)
+        finding_advise(finding, EFFORT_FILES, "remove or update the copy in %s, or put %s first in the %s", old_dir,
+                       dir, route_name(route));
+    else
+        finding_advise(finding, EFFORT_FILES, "link with %s, or set LD_LIBRARY_PATH=%s",
+                       edit_spell(study, "-rpath", dir), text_quote(arena, dir));
+}
+
+static void report(struct study *study, const struct library *better, struct missing_symbols symbols)
+{
+    struct file *taken = candidates_twin(study, better);
+    struct finding *finding =
+        study_find(study, "library-shadowed", "%s lacks %s, and is taken instead of %s, which has %s", file_name(taken),
+                   missing_list(study, symbols, 1), file_name(better->file), cause_verb(symbols.count, "it", "them"));
+    cause_claim_and_show(study, finding, symbols);
+    finding_add_file(finding, taken);
+    finding_add_file(finding, better->file);
+    if (symbols.items[0]->version)
+        finding_show(finding, "it is wanted in version %s", symbols.items[0]->version);
+    if (study->link)
+        mend_link(study, finding, taken, better->file);
+    else
+        mend_load(study, finding, taken, better->file);
+}
+
+void cause_shadowed(struct study *study)
+{
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    candidates_find(study, unclaimed);
+    FOR_EACH (const struct missing *first, unclaimed) {
+        const struct library *better = first->is_claimed ? NULL : better_copy(study, first);
+        struct missing_symbols symbols = {0};
+        for (size_t i = 0; better && i < unclaimed.count; i++)
+            FOR_EACH (const struct provider provider, *unclaimed.items[i]->providers)
+                if (provider.library == better && !unclaimed.items[i]->is_claimed)
+                    LIST_ADD(study->arena, &symbols, unclaimed.items[i]);
+        if (better)
+            report(study, better, symbols);
+    }
+}

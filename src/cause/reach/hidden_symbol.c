@@ -1,0 +1,105 @@
+/* The symbol is there and is not exported: its visibility is hidden, or a version script makes it local.
+ *
+ *     g++ -shared -fvisibility=hidden text.cc      # and one class lacks the export attribute
+ *
+ * The evidence is the library's full symbol table, which stripping removes. */
+#include "cause/pairs.h"
+#include "diagnose/candidates.h"
+#include "object/dynamic.h"
+
+/* A library may hold a private copy of another. Then the thing to do is to link that other. */
+static size_t is_unexported(struct study *study, const struct pair *pair)
+{
+    const struct definition *found = pair->found;
+    if (!found->symbol || !found->symbol->is_local || found->file->kind == FILE_OBJECT ||
+        !text_equal(found->name, pair->missing->name))
+        return 0;
+    const struct library *other = candidates_best(study, pair->missing);
+    return !other || (other->code->kind != FILE_SHARED && other->ring == RING_PROJECT);
+}
+
+static void report_library(struct study *study, struct pairs pairs)
+{
+    const struct definition *found = pairs.items[0].found;
+    const struct missing_symbols symbols = pairs_symbols(study->arena, pairs);
+    const char *owner = pairs_owner(study, pairs);
+    struct finding *finding = study_find(study, "hidden-symbol", "%s has %s, but does not export %s", owner,
+                                         missing_list(study, symbols, 2), cause_verb(pairs.count, "it", "them"));
+    cause_claim_and_show(study, finding, symbols);
+    finding_add_file(finding, found->file);
+    static const char attribute[] = "__attribute__((visibility(\"default\")))";
+    if (found->symbol->is_hidden) {
+        finding_show(finding, "in %s it has hidden visibility", file_name(found->file));
+        finding_advise(finding, EFFORT_RECOMPILE, "export it with %s, or build %s without -fvisibility=hidden",
+                       attribute, owner);
+    } else if (dynamic_read(found->file)->defined_versions.count) {
+        finding_show(finding, "in %s it is local, and a version script chooses what that library exports",
+                     file_name(found->file));
+        finding_advise(finding, EFFORT_RECOMPILE,
+                       "list it under global: in the version script, with default visibility, and link %s again",
+                       owner);
+    } else {
+        finding_show(finding, "in %s it is local: by hidden visibility, a version script or static",
+                     file_name(found->file));
+        finding_advise(finding, EFFORT_RECOMPILE,
+                       "export it, with %s or under global: in the version script, and rebuild %s", attribute, owner);
+    }
+}
+
+/* The other way round: a shared library wants what the program keeps hidden. */
+static void report_program(struct study *study)
+{
+    struct finding *finding = NULL;
+    FOR_EACH (const struct symptom symptom, study->symptoms) {
+        if (symptom.kind != SYMPTOM_HIDDEN_FROM_LIBRARY)
+            continue;
+        const char *name = name_demangle(study->arena, symptom.name);
+        const struct binding *binding = resolution_find(study_resolution(study), symptom.name);
+        const char *user = symptom.other_file ? symptom.other_file : "a shared library";
+        for (size_t i = 0; binding && i < binding->referrers.count; i++)
+            if (binding->referrers.items[i]->file->kind == FILE_SHARED)
+                user = file_name(binding->referrers.items[i]->file);
+        if (!finding) {
+            finding = study_find(study, "hidden-symbol", "%s needs %s, which is hidden in %s", path_base(user), name,
+                                 symptom.file);
+            finding_advise(finding, EFFORT_RECOMPILE,
+                           "give it default visibility so that the program exports it, or link its definition into %s",
+                           path_base(user));
+        }
+        finding_add_symbol(finding, name);
+    }
+}
+
+/* A reference that is declared hidden can be met only inside the output itself. */
+static size_t is_hidden_reference(struct study *study, const struct pair *pair)
+{
+    (void)study;
+    if (!text_equal(pair->found->name, pair->missing->name) || pair->found->file->kind != FILE_SHARED ||
+        !definition_is_export(pair->found))
+        return 0;
+    FOR_EACH (struct file *referrer, pair->missing->referrers) {
+        const struct symbol *reference = symbols_find_reference(referrer, pair->missing->name);
+        if (reference && reference->is_hidden)
+            return 1;
+    }
+    return 0;
+}
+
+static void report_reference(struct study *study, struct pairs pairs)
+{
+    const struct missing_symbols symbols = pairs_symbols(study->arena, pairs);
+    struct finding *finding =
+        study_find(study, "hidden-symbol", "%s declares %s hidden, so it cannot come from %s", pairs_user(study, pairs),
+                   missing_list(study, symbols, 2), pairs_owner(study, pairs));
+    cause_claim_and_show(study, finding, symbols);
+    finding_advise(finding, EFFORT_RECOMPILE,
+                   "declare it with default visibility; look for a #pragma GCC visibility around its header");
+}
+
+void cause_hidden_symbol(struct study *study)
+{
+    candidates_find(study, missing_unclaimed(study));
+    pairs_examine(study, is_unexported, report_library);
+    pairs_examine(study, is_hidden_reference, report_reference);
+    report_program(study);
+}

@@ -1,0 +1,56 @@
+/* The symbol is defined, with internal linkage: `static`, in an anonymous namespace, or a C++ `const` variable.
+ *
+ *     static int helper(void) { ... }      # and another file calls it
+ */
+#include "cause/pairs.h"
+#include "diagnose/candidates.h"
+
+static const char anonymous[] = "(anonymous namespace)::";
+
+static size_t is_static_twin(struct study *study, const struct pair *pair)
+{
+    struct arena *arena = study->arena;
+    const struct definition *found = pair->found;
+    if (!found->symbol || !found->symbol->is_local || found->file->kind != FILE_OBJECT ||
+        candidates_convince(study, pair->missing))
+        return 0;
+    /* The optimiser's copies have a suffix, as in helper.constprop.0; a function's static variable has a number. */
+    if (text_matches(found->name, "*.[0-9]*") && found->symbol->type != STT_FUNC)
+        return 0;
+    const struct name parts = name_split(arena, text_until(arena, found->name, "."));
+    return text_equal(text_replace(arena, parts.qualified, anonymous, ""), pair->wanted.qualified) &&
+           text_equal(parts.parameters, pair->wanted.parameters);
+}
+
+static void report(struct study *study, struct pairs pairs)
+{
+    const struct definition *found = pairs.items[0].found;
+    const struct missing_symbols symbols = pairs_symbols(study->arena, pairs);
+    const bool is_anonymous = text_has(found->parts.qualified, anonymous);
+    const bool is_constant = name_is_mangled(found->name) && found->symbol->type == STT_OBJECT &&
+                             !(elf_section(elf_read(found->file), found->symbol->section).flags & SHF_WRITE);
+    const char *source = symbols_source_name(found->file);
+    struct finding *finding =
+        study_find(study, "static-symbol", "%s %s %s in %s, so other files cannot use %s",
+                   missing_list(study, symbols, 2), cause_verb(pairs.count, "is", "are"),
+                   is_anonymous  ? "in an anonymous namespace"
+                   : is_constant ? "const or static"
+                                 : "static",
+                   source ? source : pairs_owner(study, pairs), cause_verb(pairs.count, "it", "them"));
+    cause_claim_and_show(study, finding, symbols);
+    for (size_t i = 0; i < pairs.count && i < 3; i++) {
+        finding_add_file(finding, pairs.items[i].found->file);
+        finding_show(finding, "%s has %s with internal linkage", study_file_name(study, pairs.items[i].found->file),
+                     pairs.items[i].wanted.qualified);
+    }
+    finding_advise(finding, EFFORT_RECOMPILE, "%s, and declare it in a header",
+                   is_anonymous  ? "move it out of that namespace"
+                   : is_constant ? "define it as extern const, since in C++ a const variable is local to its file"
+                                 : "remove static from the definition");
+}
+
+void cause_static_symbol(struct study *study)
+{
+    candidates_find(study, missing_unclaimed(study));
+    pairs_examine(study, is_static_twin, report);
+}

@@ -1,0 +1,206 @@
+/* A symbol is defined in a library or an object that is on the machine and not in the link.
+ *
+ *     gcc stats.o            # sqrt is in libm
+ *
+ * An archive does not record what it needs, so its private dependencies must be named too. A shared library does, but
+ * those serve only itself: GNU ld says "DSO missing from command line", and the others just "undefined". */
+#include "cause/unlinked/plan.h"
+#include "system/runtimes.h"
+#include "system/sources.h"
+
+enum {
+    MOST_FINDINGS = 4,
+    MOST_SOURCE_SEARCHES = 20,
+};
+
+static bool is_object(const struct library *library)
+{
+    return library->code->kind != FILE_SHARED && library->code->kind != FILE_ARCHIVE;
+}
+
+/* A common name may be in some library by chance. If the project has its own definition, that is the one meant. */
+static bool is_projects_own(struct study *study, struct missing *missing)
+{
+    const struct mentions mentions = sources_mentions(study->site, missing_parts(study->arena, missing)->base);
+    FOR_EACH (const struct mention mention, mentions)
+        if (mention.kind == MENTION_DEFINITION && !mention_has_word(&mention, "static"))
+            return true;
+    return false;
+}
+
+static const char *driver_flag(const struct study *study, const struct runtime *runtime)
+{
+    const enum driver_kind kind = study->link ? study->user.driver.kind : DRIVER_GCC;
+    return !runtime || !kind ? NULL : kind == DRIVER_CLANG ? runtime->clang_flag : runtime->gcc_flag;
+}
+
+static struct edit edit_for(const struct study *study, struct plan group, bool uses_driver_flags)
+{
+    struct edit edit = {0};
+    FOR_EACH (const struct addition *addition, group) {
+        const char *flag = addition->library && uses_driver_flags
+                               ? driver_flag(study, runtime_of_library(addition->library->file))
+                               : NULL;
+        if (addition->opens_group)
+            edit_append_option(study, &edit, "--start-group", NULL);
+        if (flag)
+            edit_append(study, &edit, flag);
+        else if (addition->library)
+            edit_append_library(study, &edit, addition->library->file);
+        else
+            edit_repeat_input(study, &edit, addition->input);
+        if (addition->closes_group)
+            edit_append_option(study, &edit, "--end-group", NULL);
+    }
+    return edit;
+}
+
+static struct finding *describe(struct study *study, struct plan direct, struct missing_symbols symbols)
+{
+    struct arena *arena = study->arena;
+    const struct library *library = direct.items[0]->library;
+    const struct runtime *runtime = runtime_of_library(library->file);
+    const struct files users = symbols.items[0]->referrers;
+    const char *user =
+        users.count ? path_base(study_file_name(study, file_container(users.items[0]))) : "some of the code";
+    if (runtime && direct.count == 1)
+        return study_find(study, "runtime-not-linked", "%s was %s, but %s is not linked", user, runtime->reason,
+                          runtime->name);
+    struct strings names = {0};
+    FOR_EACH (const struct addition *addition, direct)
+        strings_add(arena, &names,
+                    is_object(addition->library) ? file_name(addition->library->file)
+                                                 : path_base(addition->library->file->path));
+    return study_find(study, is_object(library) ? "object-not-linked" : "library-not-linked",
+                      "%s %s in %s, which %s not linked", missing_list(study, symbols, symbols.count == 2 ? 2 : 1),
+                      cause_verb(symbols.count, "is", "are"), text_list(arena, names, 3),
+                      cause_verb(direct.count, "is", "are"));
+}
+
+static void show_whereabouts(struct study *study, struct finding *finding, const struct addition *addition)
+{
+    struct arena *arena = study->arena;
+    const struct library *library = addition->library;
+    const struct missing *first = addition->symbols.items[0];
+    const struct need *need = candidates_need(study, library);
+    struct file *user = first->referrers.count ? first->referrers.items[0] : NULL;
+    if (need && !missing_is_from_library(first))
+        finding_show(finding, "%s needs it too, but a library's dependencies do not serve the program",
+                     path_base(need->needer->path));
+    else if (user && user->archive && !runtime_of_library(library->file))
+        finding_show(finding, "an archive does not record its dependencies, so those of %s must be named after it",
+                     path_base(user->path));
+    else if (user && study->link && missing_is_from_library(first))
+        finding_show(finding, "%s was built without it, and leaves it to the program", path_base(user->path));
+    if (!is_object(library) && !runtime_of_library(library->file) &&
+        !(library->ring == RING_SYSTEM && library->has_link_name))
+        finding_show(finding, "it is at %s%s", file_name(library->file),
+                     library->has_link_name ? "" : ", with no unversioned name for -l");
+    if (site_is_stub(library->file->path))
+        finding_note(finding, "that is a stub for linking; the real library must be installed where the program runs");
+    struct strings others = {0};
+    FOR_EACH (const struct provider provider, *first->providers)
+        if (provider.library != library && provider.library->ring == RING_PROJECT && library->ring == RING_PROJECT)
+            strings_add(arena, &others, file_name(provider.library->file));
+    if (others.count)
+        finding_note(finding, "%s also %s it", text_list(arena, others, 2),
+                     cause_verb(others.count, "defines", "define"));
+}
+
+static void show_chain(const struct study *study, struct finding *finding, struct plan group)
+{
+    size_t shown = 0;
+    FOR_EACH (const struct addition *addition, group) {
+        if (!addition->library)
+            continue;
+        finding_add_file(finding, addition->library->file);
+        if (!addition->is_direct && shown++ < 3)
+            finding_show(finding, "%s in turn needs %s, from %s",
+                         path_base(addition->symbols.items[0]->referrers.items[0]->path),
+                         missing_list(study, addition->symbols, 1), path_base(addition->library->file->path));
+    }
+}
+
+static void advise_driver(const struct study *study, struct finding *finding, const struct runtime *runtime)
+{
+    const char *name = driver_name(&study->user.driver);
+    const bool is_clang = study->user.driver.kind == DRIVER_CLANG;
+    const char *better = !runtime ? NULL : is_clang ? runtime->clang_driver : runtime->gcc_driver;
+    if (!better || text_has(name, better))
+        return;
+    if (name && !is_clang && text_has(name, "gcc"))
+        better = text_replace(study->arena, name, "gcc", better);
+    finding_advise(finding, EFFORT_COMMAND, "link with %s, which adds it by itself", better);
+}
+
+static void report(struct study *study, struct plan group)
+{
+    struct arena *arena = study->arena;
+    struct plan direct = {0};
+    struct missing_symbols symbols = {0};
+    FOR_EACH (struct addition *addition, group) {
+        if (!addition->is_direct)
+            continue;
+        LIST_ADD(arena, &direct, addition);
+        FOR_EACH (struct missing *missing, addition->symbols)
+            LIST_ADD(arena, &symbols, missing);
+    }
+    struct finding *finding = describe(study, direct, symbols);
+    cause_claim_and_show(study, finding, symbols);
+    if (direct.count == 1)
+        show_whereabouts(study, finding, direct.items[0]);
+    show_chain(study, finding, group);
+
+    const struct edit edit = edit_for(study, group, true), plain = edit_for(study, group, false);
+    const char *verb = study->link ? "add" : "link it again, and add";
+    finding_fix(finding, edit, "%s %s%s", verb, edit_text(study, &edit), study->link ? "" : " after the objects");
+    if (!text_equal(edit_text(study, &edit), edit_text(study, &plain)))
+        finding_fix(finding, plain, "%s %s", verb, edit_text(study, &plain));
+    advise_driver(study, finding, runtime_of_library(direct.items[0]->library->file));
+}
+
+/* The parts of one project or SDK make one finding, and so do objects. The rest get one each while they are few. */
+static bool belongs_with(const struct study *study, const struct addition *leader, const struct addition *next,
+                         size_t leaders)
+{
+    const struct library *a = leader->library, *b = next->library;
+    if (runtime_of_library(a->file) || runtime_of_library(b->file))
+        return false;
+    if (is_object(a) || is_object(b))
+        return is_object(a) && is_object(b);
+    return leaders > MOST_FINDINGS &&
+           (path_same(cause_dir(study, a->file), cause_dir(study, b->file)) || a->ring == b->ring);
+}
+
+void cause_not_linked(struct study *study)
+{
+    struct arena *arena = study->arena;
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    candidates_find(study, unclaimed);
+    struct missing_symbols supplied = {0};
+    size_t searches = 0;
+    FOR_EACH (struct missing *missing, unclaimed)
+        if (candidates_best(study, missing) && (candidates_convince(study, missing) ||
+                                                ++searches > MOST_SOURCE_SEARCHES || !is_projects_own(study, missing)))
+            LIST_ADD(arena, &supplied, missing);
+    const struct plan plan = plan_additions(study, supplied);
+    size_t leaders = 0;
+    FOR_EACH (const struct addition *addition, plan)
+        leaders += addition->is_direct;
+
+    /* The findings' edits are applied one after another, so each takes a stretch of the plan. */
+    struct plan group = {0};
+    const struct addition *leader = NULL;
+    bool is_in_group = false;
+    FOR_EACH (struct addition *addition, plan) {
+        if (addition->is_direct && leader && !is_in_group && !belongs_with(study, leader, addition, leaders)) {
+            report(study, group);
+            group = (struct plan){0};
+        }
+        leader = addition->is_direct ? addition : leader;
+        is_in_group = (is_in_group || addition->opens_group) && !addition->closes_group;
+        LIST_ADD(arena, &group, addition);
+    }
+    if (leader)
+        report(study, group);
+}

@@ -1,0 +1,165 @@
+#include "cause/unlinked/plan.h"
+
+#include "link/order.h"
+
+enum {
+    LONGEST_CHAIN = 24
+};
+
+struct planner {
+    struct study *study;
+    struct link *link; /* the link with the additions, or NULL if there is no link */
+    struct plan chosen;
+    struct table asked;
+};
+
+static bool supplies(const struct library *library, const struct missing *missing)
+{
+    FOR_EACH (const struct provider provider, *missing->providers)
+        if (provider.library == library)
+            return true;
+    return false;
+}
+
+static struct addition *other_supplier(struct plan plan, const struct addition *except, const struct missing *missing)
+{
+    FOR_EACH (struct addition *addition, plan)
+        if (addition != except && addition->symbols.count && supplies(addition->library, missing))
+            return addition;
+    return NULL;
+}
+
+/* A library that was best for a few symbols is not needed if the others that we add have those too. */
+static void fold_if_redundant(struct arena *arena, struct plan plan, struct addition *addition)
+{
+    if (addition->library->ring != RING_PROJECT && addition->library->code->kind == FILE_SHARED &&
+        text_matches(file_stem(addition->library->file), "m stdc++"))
+        return;
+    FOR_EACH (const struct missing *missing, addition->symbols)
+        if (!other_supplier(plan, addition, missing))
+            return;
+    FOR_EACH (struct missing *missing, addition->symbols) {
+        struct addition *other = other_supplier(plan, addition, missing);
+        LIST_ADD(arena, &other->symbols, missing);
+    }
+    addition->symbols.count = 0;
+}
+
+/* Returns whether anything was chosen that may have needs of its own which no one has met. */
+static bool choose(struct planner *planner, struct missing_symbols symbols, bool is_direct)
+{
+    struct arena *arena = planner->study->arena;
+    struct plan fresh = {0};
+    FOR_EACH (struct missing *missing, symbols) {
+        const struct library *best = candidates_best(planner->study, missing);
+        struct addition *addition = NULL;
+        FOR_EACH (struct addition *known, fresh)
+            addition = known->library == best ? known : addition;
+        if (best && !addition) {
+            addition = ARENA_NEW(arena, struct addition);
+            *addition = (struct addition){.library = best, .is_direct = is_direct};
+            LIST_ADD(arena, &fresh, addition);
+        }
+        if (addition)
+            LIST_ADD(arena, &addition->symbols, missing);
+    }
+    bool has_static_code = false;
+    FOR_EACH (struct addition *addition, fresh)
+        fold_if_redundant(arena, fresh, addition);
+    FOR_EACH (struct addition *addition, fresh) {
+        if (!addition->symbols.count)
+            continue;
+        if (planner->link)
+            addition->input = link_add(planner->link, (struct request){.name = addition->library->file->path});
+        LIST_ADD(arena, &planner->chosen, addition);
+        has_static_code |= addition->library->code->kind != FILE_SHARED;
+    }
+    return has_static_code;
+}
+
+/* What the code that the additions bring in wants, and nothing supplies. */
+static struct missing_symbols further_needs(struct planner *planner, const struct resolution *resolution)
+{
+    struct study *study = planner->study;
+    struct missing_symbols needs = {0};
+    FOR_EACH (const struct binding *binding, resolution->wanted) {
+        const struct binding *before = resolution_find(study_resolution(study), binding->name);
+        if (binding->definer || (before && before->is_wanted) || !binding->referrers.count ||
+            resolve_is_synthetic(binding->name) || binding->referrers.items[0]->file->kind == FILE_SHARED ||
+            !table_mark(study->arena, &planner->asked, binding->name))
+            continue;
+        struct missing *missing = ARENA_NEW(study->arena, struct missing);
+        missing->name = binding->name;
+        LIST_ADD(study->arena, &missing->referrers, binding->referrers.items[0]->file);
+        LIST_ADD(study->arena, &needs, missing);
+    }
+    return needs;
+}
+
+static struct addition *addition_of(const struct planner *planner, const struct input *input)
+{
+    FOR_EACH (struct addition *addition, planner->chosen)
+        if (addition->input == input)
+            return addition;
+    return NULL;
+}
+
+/* A library that is linked already must come again if the linker has forgotten it by the end of the line. */
+static bool may_move(const struct input *input, const void *context)
+{
+    const struct planner *planner = context;
+    struct study *study = planner->study;
+    if (addition_of(planner, input))
+        return true;
+    if (study->link->linker->traits->looks_back || edit_is_drivers_own(study, input) ||
+        input->request.state.is_whole_archive)
+        return false;
+    FOR_EACH (const struct input *part, study->link->inputs)
+        if (part->file && input_origin(part) == input &&
+            ((part->file->kind == FILE_ARCHIVE && part == input) ||
+             files_have(study_resolution(study)->dropped, part->file)))
+            return true;
+    return false;
+}
+
+static struct plan put_in_order(const struct planner *planner, const struct resolution *resolution)
+{
+    struct arena *arena = planner->study->arena;
+    struct inputs roots = {0};
+    FOR_EACH (const struct addition *addition, planner->chosen)
+        LIST_ADD(arena, &roots, (struct input *)addition->input);
+    const struct steps steps = order_libraries(arena, resolution, roots, may_move, planner);
+    struct plan plan = {0};
+    FOR_EACH (const struct inputs step, steps) {
+        size_t archives = 0;
+        FOR_EACH (const struct input *input, step)
+            archives += input->file->kind == FILE_ARCHIVE;
+        const bool is_group = archives && step.count > 1 && !planner->link->linker->traits->looks_back;
+        for (size_t i = 0; i < step.count; i++) {
+            struct addition *addition = addition_of(planner, step.items[i]);
+            addition = addition ? addition : ARENA_NEW(arena, struct addition);
+            addition->input = step.items[i];
+            addition->opens_group = is_group && i == 0;
+            addition->closes_group = is_group && i + 1 == step.count;
+            LIST_ADD(arena, &plan, addition);
+        }
+    }
+    return plan;
+}
+
+struct plan plan_additions(struct study *study, struct missing_symbols symbols)
+{
+    struct planner planner = {.study = study, .link = study->link ? link_copy(study->link) : NULL};
+    const struct resolution *resolution = NULL;
+    bool is_open = choose(&planner, symbols, true) && study->link;
+    for (int level = 0; is_open; level++) {
+        resolution = resolve(planner.link, ORDER_IGNORED);
+        const struct missing_symbols needs =
+            level < LONGEST_CHAIN ? further_needs(&planner, resolution) : (struct missing_symbols){0};
+        candidates_find(study, needs);
+        const size_t known = planner.chosen.count;
+        choose(&planner, needs, false);
+        is_open = planner.chosen.count > known;
+    }
+    return resolution ? put_in_order(&planner, resolution) : planner.chosen;
+}

@@ -1,0 +1,26 @@
+/* The programs whose plugins leave symbols for them to supply. */
+#ifndef LOAD_HOSTS_H
+#define LOAD_HOSTS_H
+
+#include "object/file.h"
+
+struct host {
+    const char *name;
+    const char *entry_points; /* patterns for what marks a plugin of it */
+    const char *symbols;      /* patterns for its interface */
+    const char *programs;     /* its usual names */
+    const char *libraries;    /* what every build of it has loaded */
+    bool has_common_entry;    /* the entry point alone proves nothing */
+};
+
+/* NULL unless the file is a plugin of a known host. */
+const struct host *host_of(struct file *plugin);
+
+/* Whether a symbol is left for the program as a matter of course. `host` may be NULL. */
+bool host_is_expected_to_supply(const struct host *host, const char *symbol);
+
+/* What is loaded before the plugin, as far as it is on this machine or in `root`: the host's own programs, their
+ * libraries, and the libraries that any build of it has. */
+struct files host_files(const struct host *host, struct file *plugin, const char *root);
+
+#endif
