@@ -143,6 +143,14 @@ bool path_same(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+bool path_is_among(const char *path, struct strings paths)
+{
+    FOR_EACH (const char *other, paths)
+        if (path_same(path, other))
+            return true;
+    return false;
+}
+
 bool path_is_under(struct arena *arena, const char *path, const char *dir)
 {
     const char *real_dir = path_real(arena, dir);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const struct subcommand *const subcommands[] = {&run_subcommand, &setup_subcommand};
+static const struct subcommand *const subcommands[] = {&run_subcommand, &setup_subcommand, &check_subcommand};
 
 static int print_overview(FILE *stream, enum status status)
 {

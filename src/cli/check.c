@@ -1,0 +1,192 @@
+/* ld-diag check: will this program, library or plugin load? The file is read, and never run or loaded. */
+#include "base/path.h"
+#include "cause/registry.h"
+#include "cli/cli.h"
+#include "cli/describe.h"
+#include "cli/tree.h"
+#include "report/json.h"
+#include "report/text.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    DEEPEST_FOLDER = 64,
+    FILES_PER_STORE = 2000, /* then the mapped files are let go, so that memory stays bounded */
+};
+
+struct checker {
+    struct settings settings;
+    const char *root, *host;
+    bool is_json, has_tree, has_progress;
+    struct arena *arena; /* of the store */
+    struct store *store;
+    size_t checked, failing;
+    int status;
+};
+
+static void note_status(struct checker *checker, int status)
+{
+    checker->status = status > checker->status ? status : checker->status;
+}
+
+static void show_progress(const struct checker *checker, const char *text)
+{
+    if (checker->has_progress)
+        fprintf(stderr, "\r\033[K%.70s", report_escape(checker->arena, text));
+}
+
+static void print_verdict(const struct checker *checker, const struct load *load, struct findings findings,
+                          bool has_problem)
+{
+    struct arena *arena = checker->arena;
+    struct file *file = load->start->file;
+    const char *what = describe_file(arena, file);
+    bool is_partial = false;
+    FOR_EACH (const struct image *image, load->images)
+        is_partial |= image->is_assumed;
+    const char *verdict = has_problem  ? "has problems"
+                          : is_partial ? "finds its libraries; its symbols need --sysroot to be checked"
+                                       : "loads";
+    if (file->kind == FILE_SHARED || file->kind == FILE_PROGRAM)
+        cli_say(arena, "%s: %s: %s", file->path, what, verdict);
+    else if (what)
+        cli_say(arena, "%s: %s", file->path, what);
+    if (checker->has_tree)
+        tree_print(arena, load);
+    fputs(report_text(arena, "ld-diag", findings, settings_allow_colour(STDOUT_FILENO)), stdout);
+}
+
+static void check_file(struct checker *checker, struct file *file, bool was_named)
+{
+    struct arena *arena = checker->arena;
+    const struct loader loader = loader_for(file, checker->root);
+    struct file *host = checker->host && file->kind == FILE_SHARED ? file_open(checker->store, checker->host) : NULL;
+    struct study study = {arena, checker->store, &checker->settings};
+    study_set_load(&study, loader_load(&loader, file, host));
+    const struct findings findings = diagnose(&study, registry_causes(), NULL);
+    const bool has_problem = findings_have(findings, SEVERITY_ERROR);
+    checker->checked++;
+    checker->failing += has_problem;
+    note_status(checker, has_problem ? STATUS_PROBLEM : STATUS_WELL);
+    if (was_named || findings.count || checker->is_json || checker->has_tree) {
+        show_progress(checker, "");
+        if (checker->is_json)
+            fputs(report_json(arena, &(struct report){NULL, file->path, has_problem, findings}), stdout);
+        else
+            print_verdict(checker, study.load, findings, has_problem);
+    }
+}
+
+static struct file *open_file(struct checker *checker, const char *path)
+{
+    if (!checker->store || checker->checked % FILES_PER_STORE == FILES_PER_STORE - 1) {
+        if (checker->arena)
+            arena_free(checker->arena);
+        checker->arena = arena_new();
+        checker->store = store_new(checker->arena);
+    }
+    const char *inside = checker->root && path_link_target(checker->arena, path)
+                             ? path_real_in_root(checker->arena, checker->root, path)
+                             : NULL;
+    return file_open(checker->store, inside ? inside : text_format(checker->arena, "%s", path));
+}
+
+static bool is_named_like_code(const char *path)
+{
+    return text_matches(path_base(path), "*.so *.so.[0-9]* *.a *.o *.node") &&
+           !text_matches(path, "*.py *.conf *.cache *.gz *.hmac *.chk");
+}
+
+/* Symlinks are not followed, so that nothing is checked twice and no loop is entered. */
+static void check_folder(struct checker *checker, const char *dir, int depth)
+{
+    struct arena *arena = arena_new();
+    const struct strings names = path_list(arena, dir);
+    if (access(dir, R_OK | X_OK) != 0)
+        note_status(checker, cli_fail(arena, STATUS_MISUSE, "cannot read the folder %s", dir));
+    FOR_EACH (const char *name, names) {
+        const char *path = path_join(arena, dir, name);
+        struct stat status;
+        if (lstat(path, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode) && depth < DEEPEST_FOLDER)
+            check_folder(checker, path, depth + 1);
+        struct file *file = S_ISREG(status.st_mode) ? open_file(checker, path) : NULL;
+        if (file && (file->kind == FILE_SHARED || file->kind == FILE_PROGRAM ||
+                     (text_has(name, ".so") && is_named_like_code(path)))) {
+            show_progress(checker, text_format(arena, "%zu checked: %s", checker->checked, path));
+            check_file(checker, file, false);
+        }
+    }
+    arena_free(arena);
+}
+
+static void check_path(struct arena *arena, struct checker *checker, const char *path)
+{
+    if (path_is_dir(path)) {
+        const size_t checked = checker->checked, failing = checker->failing;
+        check_folder(checker, path, 0);
+        show_progress(checker, "");
+        if (!checker->is_json)
+            cli_say(arena, "%s: %s checked, %zu with problems", path,
+                    text_count(arena, checker->checked - checked, "file"), checker->failing - failing);
+        return;
+    }
+    struct file *file = open_file(checker, path);
+    if (file->kind == FILE_MISSING || file->kind == FILE_UNREADABLE || file->kind == FILE_SPECIAL)
+        note_status(checker, cli_fail(arena, STATUS_MISUSE, "cannot read %s: %s", path,
+                                      file->kind == FILE_SPECIAL ? "it is not a regular file" : strerror(file->error)));
+    else if (!describe_file(checker->arena, file) && !is_named_like_code(path))
+        note_status(checker, cli_fail(arena, STATUS_MISUSE, "%s is not an ELF program, library or object", path));
+    else
+        check_file(checker, file, true);
+}
+
+static int check(struct arena *arena, int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"sysroot", required_argument, NULL, 's'}, {"host", required_argument, NULL, 'H'},
+        {"json", no_argument, NULL, 'j'},          {"tree", no_argument, NULL, 't'},
+        {"help", no_argument, NULL, 'h'},          {0}};
+    struct checker checker = {.settings = settings_read(arena), .has_progress = isatty(STDERR_FILENO)};
+    for (int letter; (letter = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+        if (letter == 'h' || letter == '?')
+            return cli_usage(&check_subcommand, letter == 'h');
+        checker.root = letter == 's' ? path_tidy(arena, optarg) : checker.root;
+        checker.host = letter == 'H' ? optarg : checker.host;
+        checker.is_json |= letter == 'j';
+        checker.has_tree |= letter == 't';
+    }
+    if (optind == argc)
+        return cli_usage(&check_subcommand, false);
+    if (checker.root && !path_is_dir(checker.root))
+        return cli_fail(arena, STATUS_MISUSE, "the sysroot %s is not a folder", checker.root);
+    checker.root = checker.root && !path_same(checker.root, "/") ? checker.root : NULL;
+    if (checker.host && !path_is_file(checker.host) && path_find_program(arena, checker.host))
+        checker.host = path_find_program(arena, checker.host);
+    if (checker.host && !file_is_elf(file_open(store_new(arena), checker.host)))
+        return cli_fail(arena, STATUS_MISUSE, "the host %s is not an ELF program", checker.host);
+    for (int i = optind; i < argc; i++)
+        check_path(arena, &checker, argv[i]);
+    if (checker.arena)
+        arena_free(checker.arena);
+    return checker.status;
+}
+
+const struct subcommand check_subcommand = {
+    "check",
+    "[--sysroot DIR] [--host PROGRAM] [--tree] [--json] FILE...",
+    "tell whether a program, library or plugin will load",
+    "Tells whether each FILE will load and, if not, why. It never runs or loads the file. A folder\n"
+    "is checked recursively. For an object or an archive it tells what machine and ABI that is for.\n"
+    "\n"
+    "  --sysroot DIR    check against this root file system instead of this machine\n"
+    "  --host PROGRAM   FILE is a plugin that this program loads\n"
+    "  --tree           draw the dependencies, with how each was found\n"
+    "  --json           print one line of JSON for each file\n",
+    check,
+};
