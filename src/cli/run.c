@@ -1,11 +1,37 @@
 /* ld-diag run: runs a command with the wrapper in front of every linker. */
+#include "base/child.h"
+#include "base/io.h"
+#include "base/journal.h"
 #include "cli/cli.h"
 #include "hook/environment.h"
+#include "report/summary.h"
 
 #include <errno.h>
 #include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+static _Noreturn void become(struct arena *arena, char **argv)
+{
+    execvp(argv[0], argv);
+    const int error = errno;
+    cli_fail(arena, STATUS_MISUSE, "cannot run %s: %s", argv[0], strerror(error));
+    _exit(error == ENOENT ? 127 : 126);
+}
+
+/* A build that passed may have had links that failed on purpose, so then only the warnings are news. */
+static void summarise(struct arena *arena, const char *journal, int status)
+{
+    const bool has_failed = status != 0, has_started = !WIFEXITED(status) || WEXITSTATUS(status) < 126;
+    fputs(summary_text(arena, journal, has_failed), stderr);
+    if (has_failed && has_started && !journal_linker(arena, journal))
+        cli_fail(arena, STATUS_WELL,
+                 "no link reached ld.diag: the build stopped before any, or names its linker by a path; "
+                 "`ld-diag doctor` tests a compiler");
+}
 
 static int run(struct arena *arena, int argc, char **argv)
 {
@@ -15,10 +41,23 @@ static int run(struct arena *arena, int argc, char **argv)
         return cli_usage(&run_subcommand, letter == 'h');
     if (!environment_hook(arena))
         cli_fail(arena, STATUS_WELL, "no folder can hold the compiler shims, so GCC will not know -fuse-ld=diag");
-    execvp(argv[optind], argv + optind);
-    const int error = errno;
-    cli_fail(arena, STATUS_MISUSE, "cannot run %s: %s", argv[optind], strerror(error));
-    return error == ENOENT ? 127 : 126;
+    struct signals signals = {0};
+    /* Under another `run`, that one keeps the journal. */
+    if (getenv(JOURNAL_VARIABLE) || !signals_hold(&signals))
+        become(arena, argv + optind);
+    const char *journal = io_make_scratch(arena);
+    if (journal)
+        setenv(JOURNAL_VARIABLE, journal, 1);
+    const pid_t child = journal ? child_fork(&signals, SIGKILL) : -1;
+    if (child <= 0) {
+        signals_restore(&signals);
+        become(arena, argv + optind);
+    }
+    const int status = child_wait(&signals, child);
+    if (!signals.was_interrupted)
+        summarise(arena, journal, status);
+    io_remove_tree(journal);
+    child_exit_like(status);
 }
 
 const struct subcommand run_subcommand = {
@@ -26,6 +65,7 @@ const struct subcommand run_subcommand = {
     "[--] COMMAND [ARGUMENT...]",
     "run a build with every link going through ld.diag",
     "Runs COMMAND so that every link under it goes through ld.diag, to the linker that\n"
-    "would have run anyway. It needs no root and no set-up. The exit status is COMMAND's.\n",
+    "would have run anyway. It needs no root and no set-up. The exit status is COMMAND's.\n"
+    "After a failed build it lists the distinct findings, also those that the build tool hid.\n",
     run,
 };

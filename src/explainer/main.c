@@ -4,6 +4,7 @@
 #include "cause/registry.h"
 #include "explainer/protocol.h"
 #include "report/json.h"
+#include "report/summary.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -47,6 +48,7 @@ static void publish(const struct study *study, struct report report, bool has_co
     struct arena *arena = study->arena;
     const char *path = study->settings->report;
     fputs(report_text(arena, "ld.diag", report.findings, has_colour), stdout);
+    summary_record(arena, report.output, report.findings);
     if (path && report.findings.count && !io_append_line(path, report_json(arena, &report)))
         printf("ld.diag: note: cannot write the report %s: %s\n", report_escape(arena, path), strerror(errno));
 }

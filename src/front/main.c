@@ -1,5 +1,6 @@
 /* ld.diag: stands in for the linker. It validates the inputs, runs the real linker, and has failures explained.
  * Whenever anything of our own goes wrong, the answer is to run the real linker and say nothing. */
+#include "base/journal.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/settings.h"
@@ -142,6 +143,7 @@ int main(int argc, char **argv)
     const struct location location = locate_linker(arena, invoked_as, front.settings.linker, &driver, &front.command);
     if (!location.path)
         _exit(report_no_linker(arena, &location));
+    journal_note_link(arena, location.path);
     front.linker = linker_guess(arena, location.path);
     if (front.linker.traits != assumed && front.command.is_whole)
         front.command = command_parse(arena, front.linker.traits, front.command.words);

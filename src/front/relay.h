@@ -2,7 +2,7 @@
 #ifndef FRONT_RELAY_H
 #define FRONT_RELAY_H
 
-#include "front/child.h"
+#include "base/child.h"
 
 struct outcome {
     int status;     /* as from waitpid */

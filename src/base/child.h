@@ -1,6 +1,6 @@
-/* The wrapper's children, and the signals that it passes on to them. */
-#ifndef FRONT_CHILD_H
-#define FRONT_CHILD_H
+/* Standing in for a child process: passing signals on to it, and ending as it ends. */
+#ifndef BASE_CHILD_H
+#define BASE_CHILD_H
 
 #include "base/text.h"
 
@@ -20,7 +20,7 @@ bool signals_hold(struct signals *signals);
 /* Back to what we were started with. */
 void signals_restore(const struct signals *signals);
 
-/* The next signal that is meant to stop us, or 0. */
+/* The next signal to pass on, or 0. */
 int signals_take(struct signals *signals);
 
 /* Like fork. The child has the original signal state, and gets `death_signal` if we are killed. */
@@ -29,6 +29,9 @@ pid_t child_fork(const struct signals *signals, int death_signal);
 /* Waits for a helper and returns its exit status. Returns -1 if it crashed, or was stopped because the deadline
  * passed or we were interrupted. What it writes to `fd`, unless that is -1, is added to `output`. */
 int child_finish(struct signals *signals, pid_t child, double deadline, int fd, struct buffer *output);
+
+/* Passes signals on to a child until it ends, and returns its wait status. */
+int child_wait(struct signals *signals, pid_t child);
 
 /* Ends as a process with this wait status did: with its exit status, or by its signal. */
 _Noreturn void child_exit_like(int status);

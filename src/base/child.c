@@ -1,4 +1,4 @@
-#include "front/child.h"
+#include "base/child.h"
 
 #include "base/io.h"
 #include "base/process.h"
@@ -62,7 +62,9 @@ int signals_take(struct signals *signals)
     while (read(signals->fd, &info, sizeof info) == sizeof info) {
         if (info.ssi_signo != SIGCHLD) {
             signals->was_interrupted = true;
-            return (int)info.ssi_signo;
+            /* Ctrl-C goes to the whole process group, and a second one can cut a child's clean-up short. */
+            if (info.ssi_code != SI_KERNEL || info.ssi_signo == SIGHUP || info.ssi_signo == SIGALRM)
+                return (int)info.ssi_signo;
         }
     }
     return 0;
@@ -106,11 +108,22 @@ int child_finish(struct signals *signals, pid_t child, double deadline, int fd, 
     return !is_stopped && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+int child_wait(struct signals *signals, pid_t child)
+{
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        poll(&(struct pollfd){.fd = signals->fd, .events = POLLIN}, 1, -1);
+        for (int signal_number; (signal_number = signals_take(signals));)
+            kill(child, signal_number);
+    }
+    return status;
+}
+
 _Noreturn void child_exit_like(int status)
 {
     if (!WIFSIGNALED(status))
         _exit(WEXITSTATUS(status));
-    /* The linker's core dump is the useful one, so leave none in its place. */
+    /* The child's core dump is the useful one, so leave none in its place. */
     const int signal_number = WTERMSIG(status);
     prctl(PR_SET_DUMPABLE, 0);
     sigset_t only;
