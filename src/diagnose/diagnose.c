@@ -1,6 +1,7 @@
 #include "diagnose/diagnose.h"
 
 #include "diagnose/missing.h"
+#include "diagnose/recipes.h"
 
 enum {
     MOST_TRIALS = 12
@@ -29,12 +30,14 @@ static enum layer failing_layer(struct findings findings)
 
 static void examine(struct study *study, struct causes causes)
 {
+    const unsigned stages = (study->witness == WITNESS_LOG ? 0 : study->stage) | (study->witness ? STAGE_LOG : 0);
     FOR_EACH (const struct cause cause, causes) {
         const enum layer failing = failing_layer(study->findings);
         const bool is_fallout = cause.layer > failing && cause.layer != LAYER_OUTPUT &&
-                                (study->stage != STAGE_BEFORE || failing == LAYER_COMMAND);
+                                (study->stage != STAGE_BEFORE || failing == LAYER_COMMAND) &&
+                                !study->witness; /* a log may tell of many links */
         study->layer = cause.layer;
-        if (cause.stages & study->stage && !is_fallout)
+        if (cause.stages & stages && !is_fallout)
             cause.examine(study);
     }
     /* A fix that the user will not see must be no part of a proof. */
@@ -202,7 +205,7 @@ static void trim_fixes(const struct study *study, struct finding *finding)
 {
     struct fixes kept = {0};
     FOR_EACH (struct fix *fix, finding->fixes) {
-        if (kept.count || finding->severity != SEVERITY_ERROR || !study->link)
+        if (kept.count || finding->severity != SEVERITY_ERROR || !study->link || study->witness)
             fix->verdict = NULL;
         if (!kept.count || edit_is_empty(&fix->edit))
             LIST_ADD(study->arena, &kept, fix);
@@ -217,6 +220,7 @@ static struct findings rank(const struct study *study, struct findings findings)
         FOR_EACH (struct finding *finding, findings) {
             if (finding->severity == severity && !is_ignored(study, finding)) {
                 trim_fixes(study, finding);
+                recipes_add(study, finding);
                 LIST_ADD(study->arena, &ranked, finding);
             }
         }
@@ -226,7 +230,7 @@ static struct findings rank(const struct study *study, struct findings findings)
 
 struct findings diagnose(struct study *study, struct causes causes, const struct bench *bench)
 {
-    if (study->stage == STAGE_FAILED)
+    if (study->stage == STAGE_FAILED && !study->witness)
         clarify_symptoms(study, bench);
     examine(study, causes);
     struct diagnosis diagnosis = {study, causes, bench, study->findings};

@@ -91,6 +91,7 @@ void edit_append_library(const struct study *study, struct edit *edit, struct fi
     if (is_searched && library->kind != FILE_OBJECT)
         strings_add(arena, &names, text_format(arena, ":%s", base));
     const char *word = file_name(library);
+    files_add_once(&edit->libraries, library);
     FOR_EACH (const char *name, names) {
         const struct file *found = found_by(study, name, dir);
         if (found && file_same(found, library)) {

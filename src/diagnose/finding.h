@@ -14,8 +14,9 @@ enum severity {
 /* Changes to the user's own command. One list feeds the trial link, the text and the JSON. */
 struct edit {
     struct strings remove, append;
-    bool is_impossible; /* something to remove is not on that command, but in a file or the driver's doing */
-    bool is_guess;      /* worth a trial, and worth showing only if that succeeds */
+    struct files libraries; /* what the appended words link, where that is known */
+    bool is_impossible;     /* something to remove is not on that command, but in a file or the driver's doing */
+    bool is_guess;          /* worth a trial, and worth showing only if that succeeds */
 };
 
 /* Why a fix that is no edit cannot be tried. */
@@ -53,8 +54,10 @@ struct finding {
     const char *message;
     struct strings evidence, notes;
     struct strings files, symbols;
-    struct strings subjects; /* what else it is about; with the symbols, this tells whether a fix has cleared it */
-    struct fixes fixes;      /* edits first. Those after the first are in reserve, for when a trial refutes it */
+    struct strings subjects;  /* what else it is about; with the symbols, this tells whether a fix has cleared it */
+    struct fixes fixes;       /* edits first. Those after the first are in reserve, for when a trial refutes it */
+    struct strings recipes;   /* the first fix in the terms of the build system */
+    const char *confirmation; /* if it is only likely: the command that would confirm it */
     struct table listed;
 };
 

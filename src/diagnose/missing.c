@@ -128,7 +128,8 @@ struct missing_symbols *missing_all(struct study *study)
     study->missing = ARENA_NEW(study->arena, struct missing_symbols);
     add_reported(study);
     const struct symptoms *symptoms = &study->symptoms;
-    if (study->link && (symptoms->is_unreadable || (symptoms->is_partial && symptoms->counts[SYMPTOM_UNDEFINED])))
+    if (study->link && !study->witness &&
+        (symptoms->is_unreadable || (symptoms->is_partial && symptoms->counts[SYMPTOM_UNDEFINED])))
         add_unreported(study);
     return study->missing;
 }

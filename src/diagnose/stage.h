@@ -7,6 +7,7 @@ enum stage {
     STAGE_FAILED = 1 << 1,
     STAGE_PASSED = 1 << 2,
     STAGE_LOAD = 1 << 3, /* there is no link, only its result */
+    STAGE_LOG = 1 << 4,  /* for the registry: the cause can work from a log alone */
 };
 
 #endif

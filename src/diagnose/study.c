@@ -32,7 +32,7 @@ static struct site *site_of_link(const struct study *study, const struct link *l
     }
     struct table seen = {0};
     FOR_EACH (const char *dir, dirs)
-        if (table_mark(arena, &seen, dir) && !identity_is_wrapper(path_join(arena, dir, "ld"))) /* -B implies -L */
+        if (table_mark(arena, &seen, dir) && !identity_is_hook_dir(arena, dir))
             strings_add(arena, &site->named_dirs, command_in_sysroot(arena, &link->command, dir));
     return site;
 }

@@ -17,6 +17,12 @@ struct invocation {
     struct strings words; /* without the program's name; empty if a driver's could not be read */
 };
 
+enum witness {
+    WITNESS_LINK,      /* we were there */
+    WITNESS_LOCAL_LOG, /* a log, whose files are here. The link is pieced together from it */
+    WITNESS_LOG,       /* a log from elsewhere */
+};
+
 struct study {
     struct arena *arena;
     struct store *store;
@@ -26,6 +32,7 @@ struct study {
     const struct link *link; /* NULL at STAGE_LOAD */
     const struct load *load; /* NULL except at STAGE_LOAD */
     struct symptoms symptoms;
+    enum witness witness;
     int linker_signal; /* what killed the linker, or 0 */
     struct site *site;
 

@@ -16,6 +16,8 @@ static const char out_of_time[] = "the budget ran out; LD_DIAG_BUDGET raises it"
 
 const char *trial_obstacle(const struct study *study, const struct bench *bench)
 {
+    if (study->witness)
+        return "a command from a log is never run";
     if (study->stage != STAGE_FAILED)
         return "strict mode runs no linker";
     if (study->settings->budget <= 0)

@@ -59,6 +59,10 @@ static void put_finding(struct buffer *json, const char *lead, const struct find
     put_strings(json, "notes", notes);
     put_strings(json, "files", finding->files);
     put_strings(json, "symbols", finding->symbols);
+    if (finding->recipes.count)
+        put_strings(json, "build", finding->recipes);
+    if (finding->confirmation)
+        put_string(json, ", \"likely\": true, \"confirm\": ", finding->confirmation);
     buffer_add(json, ", \"fixes\": [");
     for (size_t i = 0; i < finding->fixes.count; i++)
         put_fix(json, i ? ", " : "", finding->fixes.items[i]);

@@ -76,12 +76,17 @@ static void put_finding(struct page *page, const struct finding *finding)
     struct arena *arena = page->text.arena;
     put(page, NULL, text_format(arena, "%s: ", page->program));
     put(page, severities[finding->severity].colour, text_format(arena, "%s: ", severities[finding->severity].word));
-    put(page, bold, finding->message);
+    put(page, bold, finding->confirmation ? text_format(arena, "likely: %s", finding->message) : finding->message);
     put_line(page, "", text_format(arena, " [%s]", finding->code));
     FOR_EACH (const char *line, finding->evidence)
         put_line(page, "    ", line);
-    FOR_EACH (const struct fix *fix, finding->fixes)
-        put_fix(page, fix, fix == finding->fixes.items[0]);
+    for (size_t i = 0; i < finding->fixes.count; i++) {
+        put_fix(page, finding->fixes.items[i], i == 0);
+        for (size_t k = 0; i == 0 && k < finding->recipes.count; k++)
+            put_line(page, "    ", finding->recipes.items[k]);
+    }
+    if (finding->confirmation)
+        put_line(page, "  to confirm: ", finding->confirmation);
     FOR_EACH (const char *note, finding->notes)
         put_line(page, "  note: ", note);
 }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "link/identity.h"
 #include "link/needed.h"
 
 #include <dirent.h>
@@ -146,7 +147,7 @@ static void walk_project(struct walk *walk)
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const struct strings dirs = text_split(arena, variables[i], ":;");
         FOR_EACH (const char *dir, dirs)
-            if (!site_is_system(site, dir))
+            if (!site_is_system(site, dir) && !identity_is_hook_dir(arena, dir))
                 walk_root(walk, dir, 0);
     }
     /* Above the working folder, only what looks like the same project. */

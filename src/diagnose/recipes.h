@@ -1,0 +1,9 @@
+/* A fix in the terms of the build system that the link came from. Only the flags are ever tried, and not these. */
+#ifndef DIAGNOSE_RECIPES_H
+#define DIAGNOSE_RECIPES_H
+
+#include "diagnose/study.h"
+
+void recipes_add(const struct study *study, struct finding *finding);
+
+#endif

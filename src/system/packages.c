@@ -1,0 +1,56 @@
+#include "system/packages.h"
+
+#include "base/io.h"
+#include "base/path.h"
+#include "base/process.h"
+
+#include <string.h>
+
+enum {
+    MOST_PACKAGES = 3
+};
+
+/* Both tools print "PACKAGE: PATH". */
+struct strings packages_providing(struct arena *arena, const char *file_name, struct target target)
+{
+    const char *ending = text_format(arena, "/%s", file_name), *triple = target_architecture(target)->triple;
+    const struct strings lines =
+        text_split(arena, process_ask(arena, strings_of(arena, "apt-file", "search", ending, NULL)), "\n");
+    struct strings packages = {0};
+    FOR_EACH (const char *line, lines) {
+        const bool is_for_target =
+            text_has(line, "-linux-") ? triple && text_has(line, triple) : target_equal(target, target_of_host());
+        if (text_ends(line, ending) && text_has(line, ": /") && is_for_target && packages.count < MOST_PACKAGES)
+            strings_add_once(arena, &packages, text_until(arena, line, ":"));
+    }
+    return packages;
+}
+
+const char *packages_owner(struct arena *arena, const char *path)
+{
+    const char *real = path_real(arena, path);
+    if (!real || strpbrk(real, "*?[\\"))
+        return NULL;
+    /* Where /lib is /usr/lib, dpkg knows a file by only one of its two paths. */
+    const char *answer = process_ask(
+        arena, strings_of(arena, "dpkg-query", "-S",
+                          text_format(arena, "*%s", text_starts(real, "/usr/") ? real + strlen("/usr") : real), NULL));
+    return text_has(answer, ": /") ? text_until(arena, answer, ":,") : NULL;
+}
+
+const char *packages_query(struct arena *arena, const char *file_name)
+{
+    static const struct {
+        const char *family, *command, *prefix;
+    } queries[] = {
+        {"debian", "apt-file search", ""}, {"fedora", "dnf provides", "*/"}, {"rhel", "dnf provides", "*/"},
+        {"suse", "zypper search -f", ""},  {"arch", "pacman -F", ""},        {"alpine", "apk search", "so:"},
+    };
+    const struct strings lines = text_split(arena, io_read_file(arena, "/etc/os-release", 1 << 16, NULL), "\n");
+    FOR_EACH (const char *line, lines)
+        for (size_t i = 0; text_matches(line, "ID=* ID_LIKE=*") && i < COUNT_OF(queries); i++)
+            if (text_has(line, queries[i].family))
+                return text_format(arena, "%s %s", queries[i].command,
+                                   text_quote(arena, text_format(arena, "%s%s", queries[i].prefix, file_name)));
+    return NULL;
+}
