@@ -22,9 +22,17 @@ ld_diag_explainer_LDADD = libdiag.a $(BFD_LIBS)
 
 templatedir = $(pkglibexecdir)
 dist_template_DATA = wrappers/gcc.specs wrappers/gcc-shim
-dist_doc_DATA = README.md
+dist_doc_DATA = README.md doc/architecture.md doc/check.md doc/codes.md doc/cross.md doc/hookup.md doc/limits.md \
+	doc/logs.md doc/performance.md doc/report.md
 
-BUILT_SOURCES = src/dirs.h
+dist_pkgdata_DATA = wrappers/LdDiag.cmake
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = wrappers/completion/ld-diag
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = wrappers/completion/_ld-diag
+dist_man1_MANS = doc/ld.diag.1 doc/ld-diag.1
+
+BUILT_SOURCES = src/dirs.h src/codes.inc
 CLEANFILES = $(BUILT_SOURCES)
 
 # Installed files find each other by relative paths, so that the tree can be moved.
@@ -36,6 +44,11 @@ src/dirs.h: FORCE
 	    BIN_TO_LIBEXEC "$$($(relative) '$(bindir)' '$(pkglibexecdir)')" >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
+# The catalogue, as C strings for `ld-diag explain CODE`.
+src/codes.inc: $(srcdir)/doc/codes.md
+	@$(MKDIR_P) src
+	$(AM_V_GEN)sed 's/[\\"?]/\\&/g; s/.*/"&",/' $(srcdir)/doc/codes.md >$@
+
 linker_names = ld ld.bfd ld.gold ld.lld ld.mold ld.diag
 
 install-exec-hook:
@@ -46,7 +59,7 @@ install-exec-hook:
 
 uninstall-hook:
 	for name in $(linker_names); do rm -f "$(DESTDIR)$(pkglibexecdir)/$$name"; done
-	-rmdir "$(DESTDIR)$(pkglibexecdir)" "$(DESTDIR)$(docdir)"
+	-rmdir "$(DESTDIR)$(pkglibexecdir)" "$(DESTDIR)$(docdir)" "$(DESTDIR)$(pkgdatadir)"
 
 # The tests and the demo use an installation that is not where it was configured to be.
 stage: all
@@ -59,9 +72,20 @@ check-local: stage
 demo: stage
 	@$(srcdir)/doc/demo '$(abs_builddir)/staged$(bindir)'
 
+# These take too long for `make check`. doc/performance.md and doc/limits.md describe them.
+bench: stage
+	python3 $(srcdir)/tests/bench.py '$(abs_builddir)/staged$(bindir)' $(BENCH_ONLY)
+
+check-binutils: stage
+	$(srcdir)/tests/binutils '$(abs_builddir)/staged$(bindir)'
+
+FUZZ_SECONDS = 300
+fuzz: $(BUILT_SOURCES)
+	$(srcdir)/tests/fuzz/run $(FUZZ_SECONDS)
+
 clean-local:
-	rm -rf staged
+	rm -rf staged fuzz
 
 EXTRA_DIST = bootstrap doc tests
 
-.PHONY: FORCE stage demo
+.PHONY: FORCE stage demo bench check-binutils fuzz

@@ -1,6 +1,7 @@
 #include "cause/cause.h"
 
 #include "object/lines.h"
+#include "system/packages.h"
 
 #include <elf.h>
 
@@ -114,4 +115,16 @@ void cause_claim_and_show(const struct study *study, struct finding *finding, st
     }
     if (symbols.count)
         finding_show(finding, "other files want %s", missing_list(study, symbols, 1));
+}
+
+void cause_note_package(const struct study *study, struct finding *finding, const char *file_name)
+{
+    if (study->site->sysroot || study->site->libc == LIBC_BIONIC || study->site->libc == LIBC_MUSL)
+        return;
+    const struct strings packages = packages_providing(study->arena, file_name, study->site->target);
+    const char *query = packages_query(study->arena, file_name);
+    if (packages.count)
+        finding_note(finding, "%s is in the package %s", file_name, text_join(study->arena, packages, " or "));
+    else if (query)
+        finding_note(finding, "to see whether a package has it: %s", query);
 }

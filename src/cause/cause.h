@@ -31,4 +31,7 @@ void cause_claim_and_show(const struct study *study, struct finding *finding, st
 /* "main.c:12" for a place that may be given by an absolute path. */
 const char *cause_place(const struct study *study, const char *place);
 
+/* For a file that is not installed: names its package if a local index knows it, and otherwise how to find out. */
+void cause_note_package(const struct study *study, struct finding *finding, const char *file_name);
+
 #endif

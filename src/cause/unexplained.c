@@ -3,7 +3,7 @@
 
 void cause_unexplained(struct study *study)
 {
-    if (findings_have(study->findings, SEVERITY_ERROR) || !study->symptoms.count)
+    if (findings_have(study->findings, SEVERITY_ERROR) || !study->symptoms.count || study->witness)
         return;
     const struct link *link = study->link;
     struct finding *finding =

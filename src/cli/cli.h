@@ -18,7 +18,8 @@ struct subcommand {
     int (*run)(struct arena *arena, int argc, char **argv); /* argv[0] is its name */
 };
 
-extern const struct subcommand check_subcommand, run_subcommand, setup_subcommand;
+extern const struct subcommand check_subcommand, doctor_subcommand, explain_subcommand, run_subcommand,
+    setup_subcommand, which_subcommand;
 
 /* Prints a line, with any control bytes in it escaped. */
 void cli_say(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);

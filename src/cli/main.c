@@ -2,10 +2,13 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
-static const struct subcommand *const subcommands[] = {&run_subcommand, &setup_subcommand, &check_subcommand};
+static const struct subcommand *const subcommands[] = {&run_subcommand,   &setup_subcommand,   &doctor_subcommand,
+                                                       &check_subcommand, &explain_subcommand, &which_subcommand};
 
 static int print_overview(FILE *stream, enum status status)
 {
@@ -32,8 +35,19 @@ static int dispatch(struct arena *arena, int argc, char **argv)
     return cli_fail(arena, STATUS_MISUSE, "there is no command '%s'; `ld-diag --help` lists them", argv[1]);
 }
 
+/* Files are read through mappings, and reading past the end of one raises SIGBUS. */
+static void report_shrunken_file(int signal_number)
+{
+    static const char message[] = "ld-diag: a file shrank while it was being read\n";
+    (void)signal_number;
+    const ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)written;
+    _exit(STATUS_MISUSE);
+}
+
 int main(int argc, char **argv)
 {
+    sigaction(SIGBUS, &(struct sigaction){.sa_handler = report_shrunken_file}, NULL);
     struct arena *arena = arena_new();
     int status = dispatch(arena, argc, argv);
     if (fflush(stdout) != 0)

@@ -1,6 +1,7 @@
 #include "link/identity.h"
 
 #include "base/io.h"
+#include "base/path.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -15,4 +16,9 @@ bool identity_is_wrapper(const char *path)
     const ssize_t length = read(fd, start, sizeof start);
     close(fd);
     return length > 0 && memmem(start, (size_t)length, IDENTITY_NOTE, sizeof IDENTITY_NOTE);
+}
+
+bool identity_is_hook_dir(struct arena *arena, const char *dir)
+{
+    return identity_is_wrapper(path_join(arena, dir, "ld"));
 }

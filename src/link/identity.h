@@ -2,11 +2,16 @@
 #ifndef LINK_IDENTITY_H
 #define LINK_IDENTITY_H
 
+#include "base/arena.h"
+
 #include <stdbool.h>
 
 /* The owner of an ELF note that the wrapper carries. Notes lie in a program's first page. */
 #define IDENTITY_NOTE "ld.diag wrapper"
 
 bool identity_is_wrapper(const char *path);
+
+/* Whether a folder is one that hooks us in. GCC passes a -B folder on as a -L folder too. */
+bool identity_is_hook_dir(struct arena *arena, const char *dir);
 
 #endif

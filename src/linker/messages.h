@@ -26,6 +26,10 @@ enum symptom_kind {
     SYMPTOM_NO_OUTPUT,
     SYMPTOM_NO_SPACE,
     SYMPTOM_NO_MEMORY,
+    SYMPTOM_LOAD_NO_LIBRARY, /* these four are a loader's */
+    SYMPTOM_LOAD_BAD_LIBRARY,
+    SYMPTOM_LOAD_UNDEFINED,
+    SYMPTOM_LOAD_VERSION,
     SYMPTOM_KINDS,
 };
 
@@ -38,6 +42,7 @@ struct symptom {
     const char *file;       /* the file at fault, or the one that refers to the symbol */
     const char *other_file; /* the other definition's, or the library that has the symbol */
     const char *source;     /* "main.c:12" */
+    const char *linker;     /* as it called itself */
     unsigned machine;       /* an e_machine that the message gives */
 };
 
@@ -49,6 +54,23 @@ struct symptoms {
 };
 
 struct symptoms messages_read(struct arena *arena, const char *output);
+
+/* For text in which messages stand among other things, as in a build log. */
+struct message_reader {
+    struct arena *arena;
+    struct symptoms symptoms;
+    const char *context; /* the file that "in function" named last */
+    const char *skipped; /* the file that -l passed over last */
+    const char *linker;  /* the name in front of the last message that had one */
+    bool is_in_warning;  /* the details that follow belong to no symptom */
+};
+
+/* Finds the messages in a stretch of text. `is_from_linker` tells that a linker's name stood in front of it, without
+ * which the vaguer shapes do not count. Returns what follows the last message, or NULL if there is none. */
+const char *messages_scan(struct message_reader *reader, const char *text, bool is_from_linker);
+
+/* Whether a word, without its colon, is how a linker calls itself. */
+bool messages_is_linker_name(const char *word);
 
 /* Whether this environment makes GNU's linkers speak another language than English. */
 bool messages_are_translated(void);

@@ -108,8 +108,6 @@ const char *lines_of_reference(struct file *object, const char *symbol)
 const char *lines_of_definition(struct file *object, const char *symbol)
 {
     const struct symbol *defined = has_lines(object) ? symbols_find(object, symbol) : NULL;
-    if (defined && defined->type == STT_FUNC)
-        return line_at(object, elf_section(elf_read(object), defined->section), defined->value);
     const struct debug_info info = defined ? open_debug_info(object) : (struct debug_info){0};
     if (!info.handle)
         return NULL;

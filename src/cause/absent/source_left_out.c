@@ -15,7 +15,9 @@ static bool is_external(struct study *study, struct missing *missing, const stru
 
 static bool is_unbuilt(struct study *study, struct missing *missing, const struct mention *mention)
 {
-    return is_external(study, missing, mention) && !in_source_object(study, mention->path);
+    /* A file with a main is a program of its own, perhaps the very host that the symbol is left for. */
+    return is_external(study, missing, mention) && !text_has(mention->whole, " main(") &&
+           !in_source_object(study, mention->path);
 }
 
 static bool is_guarded(struct study *study, struct missing *missing, const struct mention *mention)

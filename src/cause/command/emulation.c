@@ -24,10 +24,10 @@ void cause_emulation(struct study *study)
     const char *triple = target_architecture(wanted)->triple;
     const char *cross = triple ? path_find_program(arena, text_format(arena, "%s-ld", triple)) : NULL;
     const enum driver_kind driver = study->user.driver.kind;
-    if (!triple)
+    if (!triple || (!cross && !link->linker->traits->has_default_dirs))
         finding_advise(finding, EFFORT_COMMAND, "use the linker of the toolchain for that target");
-    else if (driver == DRIVER_CLANG)
-        finding_advise(finding, EFFORT_COMMAND, "link with -fuse-ld=lld, which has every target%s%s",
+    else if (driver == DRIVER_CLANG && link->linker->traits->has_default_dirs)
+        finding_advise(finding, EFFORT_COMMAND, "link with -fuse-ld=lld, which has all the common targets%s%s",
                        cross ? ", or with --ld-path=" : "", cross ? cross : "");
     else if (cross)
         finding_advise(finding, EFFORT_COMMAND, "use the cross linker %s%s", cross,

@@ -17,8 +17,8 @@ static const char *common_place(struct study *study, const struct clash *clash)
 {
     const char *first = lines_of_definition(clash->definers.items[0]->file, clash->name);
     const char *second = first ? lines_of_definition(clash->definers.items[1]->file, clash->name) : NULL;
-    if (second)
-        return text_equal(path_base(first), path_base(second)) ? cause_place(study, first) : NULL;
+    if (second && text_equal(path_base(first), path_base(second)))
+        return cause_place(study, first);
     const struct mentions mentions = sources_mentions(study->site, name_split(study->arena, clash->name).base);
     const char *place = NULL;
     FOR_EACH (const struct mention mention, mentions) {

@@ -44,6 +44,8 @@ static bool is_slip(const char *a, const char *b)
     if (a[at] && a[at] == b[at + (b[at] != '\0')] && a[at + 1] == b[at] && strlen(a) == strlen(b))
         return true;
     const size_t rest = letters_from(a + at) > letters_from(b + at) ? letters_from(a + at) : letters_from(b + at);
+    if (strlen(a) == strlen(b) && strlen(a) < 9) /* remote and remove */
+        return false;
     return word && word + rest >= (strlen(a) == strlen(b) ? 5 : 4) &&
            (rest > 1 || a[at] == 's' || b[at] == 's' || word >= 5);
 }

@@ -4,6 +4,7 @@
  *
  * ICU does it to every name (u_strlen_72), and C++ libraries to a namespace (icu_72::). */
 #include "cause/pairs.h"
+#include "diagnose/candidates.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -27,7 +28,10 @@ static size_t is_other_release(struct study *study, const struct pair *pair)
         text_equal(wanted->qualified, found->qualified) || stem != name_stem_length(found->base) ||
         strncmp(wanted->base, found->base, stem) != 0 || pair_is_told_apart(pair))
         return 0;
-    return text_equal(without_digits(arena, wanted->scope), without_digits(arena, found->scope)) &&
+    /* The right release may be in the project. One elsewhere would only put two releases into one program. */
+    const struct library *exact = candidates_best(study, pair->missing);
+    return !(exact && exact->ring == RING_PROJECT && !site_is_stub(exact->file->path)) &&
+           text_equal(without_digits(arena, wanted->scope), without_digits(arena, found->scope)) &&
            text_equal(without_digits(arena, wanted->parameters), without_digits(arena, found->parameters));
 }
 
@@ -46,5 +50,6 @@ static void report(struct study *study, struct pairs pairs)
 
 void cause_version_suffix(struct study *study)
 {
+    candidates_find(study, missing_suspected(study));
     pairs_examine_suspected(study, is_other_release, report);
 }

@@ -104,6 +104,7 @@ struct finding *absence_report(struct study *study, const struct absence *absenc
     } else {
         finding = study_find(study, "needed-not-found", "%s, which is not on this machine", lead);
         finding_show(finding, "looked in %s", nearby_describe(study->site));
+        cause_note_package(study, finding, absence->name);
         finding_advise(finding, EFFORT_INSTALL,
                        "install %s%s; if it is here after all, name its folder in LD_DIAG_PATH", absence->name,
                        study->site->is_native

@@ -11,8 +11,10 @@ static size_t is_static_twin(struct study *study, const struct pair *pair)
 {
     struct arena *arena = study->arena;
     const struct definition *found = pair->found;
-    if (!found->symbol || !found->symbol->is_local || found->file->kind != FILE_OBJECT ||
-        candidates_convince(study, pair->missing))
+    /* In a shared library, only C++'s mangling tells internal linkage from hidden visibility. */
+    const bool shows_linkage =
+        found->file->kind == FILE_OBJECT || text_matches(found->name, "_ZL* _ZN*L[0-9]* *_GLOBAL__N_*");
+    if (!found->symbol || !found->symbol->is_local || !shows_linkage || candidates_convince(study, pair->missing))
         return 0;
     /* The optimiser's copies have a suffix, as in helper.constprop.0; a function's static variable has a number. */
     if (text_matches(found->name, "*.[0-9]*") && found->symbol->type != STT_FUNC)
@@ -29,7 +31,7 @@ static void report(struct study *study, struct pairs pairs)
     const bool is_anonymous = text_has(found->parts.qualified, anonymous);
     const bool is_constant = name_is_mangled(found->name) && found->symbol->type == STT_OBJECT &&
                              !(elf_section(elf_read(found->file), found->symbol->section).flags & SHF_WRITE);
-    const char *source = symbols_source_name(found->file);
+    const char *source = found->file->kind == FILE_OBJECT ? symbols_source_name(found->file) : NULL;
     struct finding *finding =
         study_find(study, "static-symbol", "%s %s %s in %s, so other files cannot use %s",
                    missing_list(study, symbols, 2), cause_verb(pairs.count, "is", "are"),

@@ -13,7 +13,7 @@ static void show_search(const struct study *study, struct finding *finding)
     struct strings dirs = {0}, real = {0};
     FOR_EACH (const char *dir, study->link->search_dirs) {
         const char *resolved = path_real(arena, dir);
-        if (resolved && !strings_have(real, resolved) && !identity_is_wrapper(path_join(arena, dir, "ld"))) {
+        if (resolved && !strings_have(real, resolved) && !identity_is_hook_dir(arena, dir)) {
             strings_add(arena, &real, resolved);
             strings_add(arena, &dirs, path_tidy(arena, dir));
         } else if (!resolved && strings_have(study->user.words, text_format(arena, "-L%s", dir))) {
@@ -61,6 +61,7 @@ void cause_library_absent(struct study *study)
         finding_show(finding, "the linker script %s asks for it", file_name(unfound.items[0]->script->file));
     show_search(study, finding);
     offer_removal(study, finding, unfound);
+    cause_note_package(study, finding, names.items[0]);
     if (study->site->is_native)
         finding_advise(finding, EFFORT_INSTALL,
                        "install the development package that has %s, or add the -L folder that it is in",

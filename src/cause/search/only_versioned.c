@@ -5,6 +5,7 @@
 #include "cause/search/unfound.h"
 #include "object/dynamic.h"
 #include "system/nearby.h"
+#include "system/packages.h"
 
 #include <string.h>
 
@@ -56,6 +57,11 @@ void cause_only_versioned(struct study *study)
     FOR_EACH (const struct file *release, releases)
         finding_add_file(finding, release);
     finding_fix(finding, edit, "name the file itself");
+    const char *owner = study_is_own(study, releases.items[0]) ? NULL : packages_owner(arena, releases.items[0]->path);
+    if (owner) {
+        finding_show(finding, "%s is from the package %s", path_base(releases.items[0]->path), owner);
+        cause_note_package(study, finding, link_name);
+    }
     finding_advise(finding, EFFORT_INSTALL,
                    "install the library's development package, which has that symlink; or make it: ln -s %s %s",
                    text_quote(arena, path_base(releases.items[0]->path)),

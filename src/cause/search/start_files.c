@@ -102,6 +102,7 @@ static struct finding *examine_toolchain(struct study *study, const char *name)
     struct finding *finding =
         study_find(study, "start-files-missing", "the %s for %s are not installed, or not where the compiler looks",
                    is_gccs ? "start files of GCC" : "C library's development files", cause_target(study));
+    cause_note_package(study, finding, name);
     if (study->site->libc == LIBC_BIONIC)
         finding_advise(finding, EFFORT_COMMAND,
                        "use the NDK's own clang, or pass --sysroot=NDK/toolchains/llvm/prebuilt/HOST/sysroot");

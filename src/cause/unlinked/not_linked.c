@@ -4,9 +4,9 @@
  *
  * An archive does not record what it needs, so its private dependencies must be named too. A shared library does, but
  * those serve only itself: GNU ld says "DSO missing from command line", and the others just "undefined". */
+#include "cause/absent/in_source.h"
 #include "cause/unlinked/plan.h"
 #include "system/runtimes.h"
-#include "system/sources.h"
 
 enum {
     MOST_FINDINGS = 4,
@@ -23,7 +23,8 @@ static bool is_projects_own(struct study *study, struct missing *missing)
 {
     const struct mentions mentions = sources_mentions(study->site, missing_parts(study->arena, missing)->base);
     FOR_EACH (const struct mention mention, mentions)
-        if (mention.kind == MENTION_DEFINITION && !mention_has_word(&mention, "static"))
+        if (in_source_defines(study, missing, &mention) &&
+            (!mention_has_word(&mention, "static") || in_source_object(study, mention.path)))
             return true;
     return false;
 }

@@ -1,0 +1,140 @@
+/* From a log alone: inputs that are for another machine or cannot be found, and the undefined references that they
+ * account for. */
+#include "cause/log/logged.h"
+
+#include <string.h>
+
+/* A target as linkers write it: an emulation, a BFD format, mold's name for it, or a folder in the linker's path. */
+static struct target target_in(struct arena *arena, const char *text)
+{
+    struct target target = target_of_emulation(text);
+    const struct strings parts = text_split(arena, text, "/");
+    FOR_EACH (const char *part, parts) {
+        const char *bare =
+            text_matches(part, "elf[36][24]-*") ? text_replace(arena, part + strlen("elf64-"), "little", "") : part;
+        bare = text_matches(bare, "*x86-64") ? "x86_64" : bare;
+        const struct target found = target_of_triple(text_format(arena, "%s-", bare));
+        target = found.machine ? found : target;
+    }
+    return target;
+}
+
+static struct target target_of_machine(unsigned machine)
+{
+    const struct target wide = {(uint16_t)machine, true}, narrow = {(uint16_t)machine, false};
+    return target_architecture(wide)->name || !target_architecture(narrow)->name ? wide : narrow;
+}
+
+/* gold goes on after an input that it cannot use, and then misses all that was in it. */
+static void claim_fallout(struct study *study, struct finding *finding, const struct symptom *cause)
+{
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    struct missing_symbols symbols = {0};
+    FOR_EACH (struct missing *missing, unclaimed) {
+        const bool is_fallout = cause->kind == SYMPTOM_NO_NEEDED
+                                    ? missing->place && text_equal(path_base(missing->place), path_base(cause->file))
+                                    : text_has(cause->linker, "gold") ||
+                                          (cause->kind == SYMPTOM_NO_LIBRARY && strlen(cause->name) > 2 &&
+                                           strncasecmp(missing->name, cause->name, strlen(cause->name)) == 0);
+        if (is_fallout)
+            LIST_ADD(study->arena, &symbols, missing);
+    }
+    missing_claim(finding, symbols);
+    if (symbols.count)
+        finding_show(finding, "this accounts for %s (%s)",
+                     text_count(study->arena, symbols.count, "undefined reference"), missing_list(study, symbols, 1));
+}
+
+static void examine_targets(struct study *study)
+{
+    struct arena *arena = study->arena;
+    const struct symptoms symptoms = logged_open(study, SYMPTOM_WRONG_TARGET);
+    if (!symptoms.count)
+        return;
+    struct target theirs = {0}, ours = {0};
+    unsigned machine = 0;
+    FOR_EACH (const struct symptom symptom, symptoms) {
+        machine = machine ? machine : symptom.machine;
+        theirs = theirs.machine    ? theirs
+                 : symptom.machine ? target_of_machine(symptom.machine)
+                                   : target_in(arena, symptom.name);
+        ours = ours.machine
+                   ? ours
+                   : target_in(arena, target_in(arena, symptom.version).machine ? symptom.version : symptom.linker);
+    }
+    const struct strings files = logged_files(study, symptoms);
+    const bool has_ours = ours.machine && !target_equal(ours, theirs);
+    struct finding *finding = study_find(study, "wrong-machine", "%s %s built for %s%s%s", text_list(arena, files, 2),
+                                         cause_verb(files.count, "is", "are"),
+                                         theirs.machine ? target_name(arena, theirs) : "another machine",
+                                         has_ours         ? ", but the link is for "
+                                         : theirs.machine ? ", and the link is for another machine"
+                                                          : " than the link",
+                                         has_ours ? target_name(arena, ours) : "");
+    logged_claim(finding, symptoms, "ld-diag check", files.items[0]);
+    if (machine)
+        finding_show(finding, "EM: %u is ELF's number for %s", machine, target_name(arena, theirs));
+    claim_fallout(study, finding, &symptoms.items[0]);
+    finding_advise(finding, EFFORT_RECOMPILE,
+                   "rebuild or obtain it for %s; if the file is right, link with the toolchain that built it",
+                   has_ours ? target_name(arena, ours) : "the link's machine");
+}
+
+static void examine_needed(struct study *study)
+{
+    struct arena *arena = study->arena;
+    const struct symptoms symptoms = logged_open(study, SYMPTOM_NO_NEEDED);
+    if (!symptoms.count)
+        return;
+    const struct strings needers = logged_files(study, symptoms);
+    struct finding *finding =
+        study_find(study, "needed-not-found", "%s needs %s, which ld does not find", path_base(symptoms.items[0].file),
+                   text_list(arena, logged_names(study, symptoms), 4));
+    logged_claim(finding, symptoms, "ld-diag check --tree", needers.items[0]);
+    FOR_EACH (const struct symptom symptom, symptoms)
+        claim_fallout(study, finding, &symptom);
+    finding_advise(finding, EFFORT_INSTALL,
+                   "if it is installed, add -Wl,-rpath-link,FOLDER, since -L does not count for a library's "
+                   "dependencies; if not, install it");
+}
+
+static void examine_libraries(struct study *study)
+{
+    struct arena *arena = study->arena;
+    const struct symptoms symptoms = logged_open(study, SYMPTOM_NO_LIBRARY);
+    FOR_EACH (struct symptom symptom, symptoms) {
+        if (study_has_explained(study, symptom.name) || study->findings.count > 12)
+            continue;
+        const char *name = symptom.name, *bare = text_after(name, "lib");
+        struct finding *finding = NULL;
+        if (symptom.file) {
+            finding = study_find(study, "wrong-machine", "-l%s finds only %s, which is for another machine", name,
+                                 symptom.file);
+            finding_advise(finding, EFFORT_INSTALL, "install the build for the link's machine, or point -L at it");
+        } else if (text_has(symptom.linker, "android") && text_matches(name, "pthread rt")) {
+            finding = study_find(study, "android-part-of-libc",
+                                 "Android does without -l%s: those functions are in its C library, bionic", name);
+            finding_advise(finding, EFFORT_COMMAND, "remove -l%s", name);
+        } else if (bare) {
+            finding = study_find(study, "misnamed-library",
+                                 "-l%s looks for lib%s.so, since -l adds the lib prefix itself", name, name);
+            finding_advise(finding, EFFORT_COMMAND, "write -l%s", bare);
+        } else {
+            finding = study_find(study, "library-not-found",
+                                 "-l%s finds no lib%s.so or lib%s.a in the folders that the linker searches", name,
+                                 name, name);
+            finding_advise(finding, EFFORT_INSTALL,
+                           "install its development package, or add the -L folder that it is in");
+        }
+        logged_claim(finding, (struct symptoms){&symptom, 1}, symptom.file ? "ld-diag check" : "find / -xdev -name",
+                     symptom.file ? symptom.file : text_format(arena, "lib%s.*", bare ? bare : name));
+        claim_fallout(study, finding, &symptom);
+    }
+}
+
+void cause_logged_inputs(struct study *study)
+{
+    examine_targets(study);
+    examine_needed(study);
+    examine_libraries(study);
+}

@@ -1,0 +1,75 @@
+/* From a log alone: what an undefined symbol's name gives away. */
+#include "cause/log/logged.h"
+
+static const struct clue {
+    const char *names; /* patterns for the demangled name, with ? for a blank */
+    const char *code, *message, *advice;
+} clues[] = {
+    {"main", "no-main", "nothing defines main, where a program starts",
+     "add the file that has main; for a library use -shared, and to compile without linking -c"},
+    {"std::__1::* std::__ndk1::*", "cxx-library-mismatch", "code that was compiled against libc++ is linked without it",
+     "compile and link everything with the same -stdlib"},
+    {"std::* operator?new* operator?delete* *for?std::* *for?__cxxabiv1::* typeinfo?for?int typeinfo?for?char*",
+     "runtime-not-linked", "C++ code is linked without the C++ runtime", "link with g++ or clang++, or add -lstdc++"},
+    {"*std::__cxx11::* *abi:cxx11*", "string-abi-mismatch",
+     "the caller uses the new std::string ABI, and its library may have the old one",
+     "if the library has the name without __cxx11, compile with -D_GLIBCXX_USE_CXX11_ABI=0; if not, the library is not "
+     "linked"},
+    {"*staticMetaObject *qt_metacall* *qt_metacast*", "moc-missing",
+     "the code that moc generates for a Q_OBJECT class is not linked",
+     "set CMAKE_AUTOMOC and list the header, or run qmake again"},
+    {"vtable?for?*", "key-function-missing",
+     "a class has no vtable, because its key function (the first virtual one that is not inline) is never defined",
+     "define that function, or link the file that does"},
+    {"typeinfo?for?*", "no-rtti", "a class has no typeinfo: its library was built with -fno-rtti, or is not linked",
+     "compile with -fno-rtti too, or link that library"},
+    {"*_v[0-9]", "version-suffix",
+     "a header has renamed a call for its release, and the library is older or not linked",
+     "upgrade the library to the header's release, or link it"},
+    {"__*_finite", "retired-symbol",
+     "code that was built with -ffast-math on an older glibc calls what this one has retired", "rebuild that code"},
+    {"*", "undefined-symbol", NULL, "link the library or the object that defines it, after the code that uses it"},
+};
+
+static const struct clue *clue_for(struct arena *arena, const char *symbol)
+{
+    const struct clue *clue = clues;
+    while (!text_matches(name_demangle(arena, symbol), clue->names))
+        clue++;
+    return clue;
+}
+
+/* The runtime's plain names, such as __cxa_throw, have been traced to it already. */
+static struct finding *earlier_finding(const struct study *study, const struct clue *clue)
+{
+    FOR_EACH (struct finding *finding, study->findings)
+        if (text_equal(finding->code, "runtime-not-linked") && text_equal(clue->code, finding->code) &&
+            text_has(finding->message, "C++"))
+            return finding;
+    return NULL;
+}
+
+void cause_logged_symbols(struct study *study)
+{
+    struct arena *arena = study->arena;
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    for (const struct clue *clue = clues; clue < clues + COUNT_OF(clues); clue++) {
+        struct missing_symbols symbols = {0};
+        FOR_EACH (struct missing *missing, unclaimed)
+            if (!missing->referrers.count && clue_for(arena, missing->name) == clue)
+                LIST_ADD(arena, &symbols, missing);
+        if (!symbols.count)
+            continue;
+        struct finding *finding = earlier_finding(study, clue);
+        if (finding) {
+            missing_claim(finding, symbols);
+            continue;
+        }
+        finding = clue->message ? study_find(study, clue->code, "%s", clue->message)
+                                : study_find(study, clue->code, "nothing that is linked or loaded defines %s",
+                                             missing_list(study, symbols, 2));
+        cause_claim_and_show(study, finding, symbols);
+        logged_claim(finding, (struct symptoms){0}, "ld-diag which", symbols.items[0]->name);
+        finding_advise(finding, EFFORT_RECOMPILE, "%s", clue->advice);
+    }
+}
