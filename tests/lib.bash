@@ -48,6 +48,10 @@ cross() {
     need "$triple-gcc"
 }
 
+native() {
+    triple=
+}
+
 # obj FILE CODE [FLAG...]: writes a source file and compiles it with $cc, or with the compiler for its language.
 obj() {
     local compiler=gcc

@@ -115,7 +115,7 @@ test_x32() {
 test_linker_is_the_odd_one_out() {
     arm_main f
     cc=$CROSS-gcc obj f.c 'int f(void) { return 0; }'
-    triple=
+    native
     link gcc main.o f.o -o app
     finds wrong-linker
     says 'all your objects are for aarch64, but gcc links for x86-64' "$CROSS-gcc"
@@ -133,7 +133,7 @@ test_m32_missing_from_the_link() {
 
 test_clang_is_offered_a_target_only_if_its_linker_can() {
     arm_main main
-    triple=
+    native
     on lld
     link "$CLANG" main.o -o app
     finds wrong-linker

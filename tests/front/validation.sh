@@ -84,9 +84,9 @@ test_skipped_library_is_no_finding() {
 test_needed_libraries() {
     cross
     cc=$CROSS-gcc vendor_sdk
-    strictly -Llib -linfer -rpath-link /usr/$CROSS/lib
+    strictly -Llib -linfer -rpath-link /usr/"$CROSS"/lib
     is_stopped 'libinfer.so needs libdla.so' '-rpath-link lib/tegra (not tried: strict mode runs no linker)'
-    strictly -Llib -linfer -rpath-link /usr/$CROSS/lib:lib/tegra
+    strictly -Llib -linfer -rpath-link /usr/"$CROSS"/lib:lib/tegra
     is_let_through
     strictly -Llib -linfer -shared
     is_let_through

@@ -4,7 +4,7 @@
 # behind LINKER COMMAND...: a broken link must be explained, with LINKER as the real one.
 behind() {
     local foreign=foreign-host.o
-    [[ $* == *aarch64* ]] || foreign=foreign-arm.o
+    [[ $* == *aarch64* ]] || foreign='foreign-arm.o'
     rm -f report
     LD_DIAG_REPORT=report try "${@:2}" "$foreign"
     prints 'ld.diag: error:'

@@ -1,0 +1,116 @@
+# shellcheck shell=bash
+# Symbols that are there under another name.
+
+test_cxx_calls_c() {
+    obj ring.c 'int ring_open(int n) { return n; }'
+    obj main.cc 'int ring_open(int); int main() { return ring_open(0); }'
+    link g++ main.o ring.o -o app
+    finds extern-c-missing
+    says 'asks for ring_open as C++' 'extern "C"'
+}
+
+test_c_calls_cxx() {
+    obj ring.cc 'int compress() { return 0; }'
+    main_calling compress
+    link g++ main.o ring.o -o app
+    finds extern-c-missing
+    says 'has it as C++'
+    never -lz
+}
+
+test_namesake_in_libc_is_no_lead() {
+    obj main.cc 'struct Packet; int read(Packet *); int main() { return read(0); }'
+    link g++ main.o -o app
+    finds undefined-symbol
+}
+
+test_string_abi_in_a_parameter_and_as_a_tag() {
+    language=c++ cc=g++ shared libmodel.so '#include <string>
+int load(const std::string &) { return 0; } std::string title() { return ""; }' -D_GLIBCXX_USE_CXX11_ABI=0
+    obj main.cc '#include <string>
+int load(const std::string &); std::string title(); int main() { return load(title()); }'
+    link g++ main.o -L. -lmodel -o app
+    finds string-abi-mismatch
+    says 'main.o uses the new std::string ABI' 'title[abi:cxx11]()' -D_GLIBCXX_USE_CXX11_ABI=0
+}
+
+test_libcxx_against_libstdcxx() {
+    obj unit.cc '#include <string>
+int report(const std::string &) { return 0; }'
+    obj main.cc 'namespace std { inline namespace __1 { template <class> struct char_traits; template <class> class allocator;
+template <class C, class = char_traits<C>, class = allocator<C>> class basic_string {}; } }
+int report(const std::basic_string<char> &); int main() { return report({}); }'
+    link g++ main.o unit.o -o app
+    finds cxx-library-mismatch
+    says 'main.o was compiled against libc++, and unit.o against libstdc++'
+    never CXX11_ABI
+}
+
+test_signature_constness_and_scope() {
+    obj lib.cc 'struct Box { int size(); }; int Box::size() { return 0; }
+int scale(float) { return 0; } int scale(char *, char *) { return 0; } int volume(int) { return 0; }'
+    obj main.cc 'struct Box { int size() const; }; int main() { return Box().size(); }'
+    link g++ main.o lib.o -o app
+    finds signature-mismatch
+    says 'other constness' 'wants Box::size() const' 'lib.o has Box::size()'
+    obj main.cc 'int scale(double); int main() { return scale(1); }'
+    link g++ main.o lib.o -o app
+    finds signature-mismatch
+    obj main.cc 'namespace geo { int volume(int); } int main() { return geo::volume(1); }'
+    link g++ main.o lib.o -o app
+    finds scope-mismatch
+    says 'wants geo::volume(int)' 'has volume(int)'
+}
+
+test_another_class_or_a_known_overload_is_no_lead() {
+    obj lib.cc 'struct Box { int size(); }; int Box::size() { return 0; } struct Bag { int fill(); }; int Bag::fill() { return 0; }
+int scale(float) { return 0; }'
+    obj main.cc 'struct Bag { int size(); }; int scale(float), scale(double); int main() { return Bag().size() + scale(1.f) + scale(1.); }'
+    rm lib.cc
+    link g++ main.o lib.o -o app
+    finds undefined-symbol
+}
+
+test_fortran_underscore() {
+    obj timer.c 'void wall_time(void) {}'
+    obj sim.f90 'call wall_time()
+end'
+    link gfortran sim.o timer.o -o app
+    finds fortran-name
+    says 'bind(C, name="wall_time")'
+    obj solve.f90 'subroutine solve()
+end'
+    main_calling solve
+    link gfortran main.o solve.o -o app
+    finds fortran-name
+}
+
+test_version_suffix() {
+    shared libgpu.so 'int gpuFree(void) { return 0; } int u_strlen_70(void) { return 0; } int phase_1(void) { return 0; }'
+    main_calling gpuFree_v2 u_strlen_72
+    link gcc main.o -L. -lgpu -o app
+    finds version-suffix
+    says 'libgpu.so is older than the header' 'has u_strlen_70'
+    main_calling phase_2
+    link gcc main.o -L. -lgpu -o app
+    finds undefined-symbol
+}
+
+test_version_in_a_namespace() {
+    language=c++ cc=g++ shared libtext.so 'namespace text_74 { int fold(int) { return 0; } }'
+    obj main.cc 'namespace text_72 { int fold(int); } int main() { return text_72::fold(0); }'
+    link g++ main.o -L. -ltext -o app
+    finds version-suffix
+    says 'libtext.so is newer'
+}
+
+test_typo() {
+    obj net.c 'int receive_packet(void) { return 0; } int set_value(void) { return 0; } int stage1(void) { return 0; }'
+    main_calling recieve_packet
+    link gcc main.o net.o -o app
+    finds misspelled-symbol
+    says 'typo for receive_packet'
+    main_calling get_value stage2
+    link gcc main.o net.o -o app
+    finds undefined-symbol
+}

@@ -1,0 +1,100 @@
+# shellcheck shell=bash
+# Symbols that are there, and out of reach.
+
+test_static_function() {
+    obj rle.c 'static int uncompress(void) { return 0; } int rle(void) { return uncompress(); }'
+    main_calling uncompress
+    link gcc main.o rle.o -o app
+    finds static-symbol
+    says 'uncompress is static in rle.c'
+    never -lz
+    obj rle.c 'static int uncompress(void) { return 0; } int rle(void) { return uncompress(); }' -O2
+    link gcc main.o rle.o -o app
+    finds static-symbol
+}
+
+test_static_namesake_does_not_hide_a_library() {
+    obj rle.c 'static int uncompress(void) { return 0; } int rle(void) { return uncompress(); }'
+    main_calling uncompress zlibVersion
+    link gcc main.o rle.o -o app
+    finds library-not-linked
+}
+
+test_cxx_internal_linkage() {
+    obj lib.cc 'const int limit = 3; namespace { int helper(int n) { return n; } } const int *use() { helper(0); return &limit; }'
+    obj main.cc 'extern const int limit; int main() { return limit; }'
+    link g++ main.o lib.o -o app
+    finds static-symbol
+    says 'extern const'
+    obj main.cc 'int helper(int); int main() { return helper(0); }'
+    link g++ main.o lib.o -o app
+    says 'anonymous namespace'
+}
+
+test_hidden_visibility() {
+    obj text.c 'int width(void) { return 0; }' -fvisibility=hidden
+    gcc -shared text.o -o libtext.so
+    main_calling width
+    link gcc main.o -L. -ltext -o app
+    finds hidden-symbol
+    says 'libtext.so has width, but does not export it' visibility
+}
+
+test_version_script() {
+    echo 'V1 { global: height; local: *; };' >text.map
+    shared libtext.so 'int width(void) { return 0; } int height(void) { return 0; }' -Wl,--version-script=text.map
+    main_calling width
+    link gcc main.o -L. -ltext -o app
+    finds hidden-symbol
+    says 'list it under global: in the version script'
+}
+
+test_private_copy_of_another_library_is_no_lead() {
+    shared libimage.so 'int zlibVersion(void) { return 0; }' -fvisibility=hidden
+    main_calling zlibVersion
+    link gcc main.o -L. -limage -o app
+    finds library-not-linked
+}
+
+test_hidden_from_a_library() {
+    shared libplug.so 'int callback(void); int plug(void) { return callback(); }'
+    obj main.c 'int plug(void); int callback(void) { return 0; } int main(void) { return plug(); }' -fvisibility=hidden
+    on bfd
+    link gcc main.o -L. -lplug -o app
+    finds hidden-symbol
+    says 'libplug.so needs callback, which is hidden in main.o'
+}
+
+test_kept_only_for_old_binaries() {
+    echo 'V1 { global: legacy; local: *; };' >old.map
+    shared libold.so 'int kept(void) { return 0; } __asm__(".symver kept, legacy@V1");' -Wl,--version-script=old.map
+    main_calling legacy
+    link gcc main.o -L. -lold -o app
+    finds retired-symbol
+    says 'legacy@V1, and no default version'
+}
+
+test_archive_without_an_index() {
+    obj squash.c 'int squash(void) { return 0; }'
+    ar rcS libsquash.a squash.o
+    rm squash.*
+    main_calling squash
+    on bfd gold
+    link gcc main.o libsquash.a -o app
+    finds archive-index
+    says 'run ranlib libsquash.a'
+    on lld mold
+    link gcc main.o libsquash.a -o app
+    silent
+}
+
+test_archive_with_a_stale_index() {
+    obj squash.c 'int squash(void) { return 0; }'
+    archive libsquash.a squash.o
+    sed -i '0,/squash/s//squish/' libsquash.a
+    main_calling squash
+    on bfd gold
+    link gcc main.o libsquash.a -o app
+    finds archive-index
+    says 'leaves out what its members define'
+}

@@ -1,0 +1,102 @@
+# shellcheck shell=bash
+# Relocations and link-time optimisation.
+
+test_every_member_without_pic() {
+    need_x86
+    obj filter.c 'int taps[8]; int *filter(int i) { return &taps[i]; }' -fno-pic -O1
+    obj gate.c 'char *gate(void) { return "open"; }' -fno-pic -O1
+    obj fine.c 'int fine(void) { return 0; }' -fno-pic
+    archive libloud.a filter.o gate.o fine.o
+    main_calling filter gate fine
+    link gcc -shared main.o libloud.a -o libplayer.so
+    finds not-pic
+    says 'filter.o and gate.o' 'with -fPIC'
+    never fine.o main.o no-pie
+    link gcc -pie main.o libloud.a -o app
+    finds not-pic
+    mends
+}
+
+test_pie_code_in_a_shared_library_for_aarch64() {
+    cross
+    cc=$CROSS-gcc obj a.c 'extern int shared_count; int a(void) { return shared_count; }' -fno-pic
+    cc=$CROSS-gcc obj b.c 'static int own; int b(void) { return own++; }' -fno-pic
+    on bfd lld
+    link "$CROSS-gcc" -shared a.o b.o -o liba.so
+    finds not-pic
+    says 'a.o was compiled without -fPIC'
+}
+
+test_pic_build_beside_the_archive() {
+    need_x86
+    obj gate.c 'char *gate(void) { return "open"; }' -fno-pic -O1
+    archive libgate.a gate.o
+    obj gate.c 'char *gate(void) { return "open"; }'
+    archive libgate_pic.a gate.o
+    main_calling gate
+    link gcc -shared main.o libgate.a -o libplayer.so
+    says 'link libgate_pic.a instead'
+    mends
+}
+
+test_thread_local_mismatch() {
+    obj state.c '__thread int depth;'
+    obj main.c 'extern int depth; int main(void) { return depth; }'
+    on bfd gold
+    link gcc main.o state.o -o app
+    finds tls-mismatch
+    says 'depth is thread-local in state.o'
+    obj main.c 'extern __thread int depth; int main(void) { return depth; }'
+    link gcc main.o state.o -o app
+    silent
+}
+
+test_static_data_beyond_two_gigabytes() {
+    need_x86
+    obj grid.c 'char voxels[3L << 30];'
+    obj main.c 'static int steps; int main(void) { return steps++; }'
+    link gcc grid.o main.o -o app
+    finds static-data-too-large
+    says 'voxels in grid.o, with 3.0 GiB' -mcmodel=medium
+    obj grid.c 'char voxels[1L << 30];'
+    link gcc grid.o main.o -o app
+    silent
+}
+
+test_bitcode_without_the_plugin() {
+    cc=$CLANG obj main.c 'int main(void) { return 0; }' -flto
+    on bfd gold mold
+    link "$CLANG" main.o -o app
+    finds lto-plugin-missing
+    mends ./app
+    link gcc main.o -o app
+    finds lto-other-compiler
+    on lld
+    link "$CLANG" main.o -o app
+    silent
+}
+
+test_gcc_lto_code() {
+    obj main.c 'int main(void) { return 0; }' -flto
+    link "$CLANG" main.o -o app
+    finds lto-other-compiler
+    on bfd gold mold
+    link gcc -fno-lto main.o -o app
+    finds lto-plugin-missing
+    mends ./app
+    on lld
+    link gcc -flto main.o -o app
+    says 'which lld cannot read'
+    obj main.c 'int main(void) { return 0; }' -flto -ffat-lto-objects
+    link gcc -flto main.o -o app
+    silent
+}
+
+test_lto_code_of_another_release() {
+    obj main.c 'int main(void) { return 0; }' -flto
+    offset=$(readelf -SW main.o | sed -n 's/.*\.gnu\.lto_\.lto\.[0-9a-f]* *PROGBITS *[0-9a-f]* \([0-9a-f]*\).*/\1/p')
+    printf '\003' | dd of=main.o bs=1 seek=$((16#$offset)) conv=notrunc 2>/dev/null
+    on bfd
+    link gcc -flto main.o -o app
+    finds lto-version
+}

@@ -1,0 +1,158 @@
+# shellcheck shell=bash disable=SC2016
+# The toolchain, the options and the output.
+
+hello() {
+    obj main.c 'int main(void) { return 0; }'
+}
+
+# A sysroot for aarch64, made of the cross toolchain's own files.
+board_root() {
+    cross
+    mkdir -p "$1/usr/lib"
+    cp /usr/"$CROSS"/lib/{crt1.o,crti.o,crtn.o,libc.a} "$(dirname "$("$CROSS-gcc" -print-libgcc-file-name)")"/{crtbeginT.o,crtend.o,libgcc.a,libgcc_eh.a} "$1/usr/lib"
+    cc=$CROSS-gcc hello
+}
+
+test_wrong_sysroot() {
+    board_root boards/rootfs
+    on bfd lld
+    for root in boards/rotofs boards boards/gone; do
+        link "$CLANG" --target="$CROSS" --gcc-toolchain=none --sysroot="$root" -static main.o -o app
+        finds bad-sysroot
+        need qemu-aarch64
+        mends qemu-aarch64 app
+    done
+    link "$CLANG" --target="$CROSS" --gcc-toolchain=none --sysroot=boards/rootfs -static main.o -o app
+    silent
+}
+
+test_start_files_not_installed() {
+    cc="$CLANG --target=powerpc64le-linux-gnu" hello
+    on lld
+    link "$CLANG" --target=powerpc64le-linux-gnu main.o -o app
+    finds start-files-missing
+    says ppc64le crti.o
+}
+
+test_host_folder_in_a_cross_link() {
+    need_x86
+    cross
+    cc=$CROSS-gcc hello
+    on lld
+    link "$CROSS-gcc" main.o -L/usr/lib/x86_64-linux-gnu -lm -o app
+    finds host-folder
+    says 'remove -L/usr/lib/x86_64-linux-gnu'
+    need qemu-aarch64
+    mends qemu-aarch64 -L "/usr/$CROSS" app
+}
+
+test_cross_link_is_offered_no_host_library() {
+    need_x86
+    cross
+    cc=$CROSS-gcc main_calling cplus_demangle
+    link "$CROSS-gcc" main.o -o app
+    finds undefined-symbol
+    never iberty
+}
+
+test_emulation_that_the_linker_lacks() {
+    need_x86
+    cc="$CLANG --target=$CROSS" hello
+    on bfd gold
+    link "$CLANG" --target="$CROSS" main.o -o app
+    finds emulation-missing
+    says -fuse-ld=lld
+}
+
+test_shared_library_in_a_static_link() {
+    shared libmesh.so 'int mesh(void) { return 0; }'
+    obj mesh.c 'int mesh(void) { return 0; }'
+    archive static/libmesh.a mesh.o
+    main_calling mesh
+    on bfd gold lld
+    link gcc -static main.o libmesh.so -o app
+    finds shared-in-static
+    says static/libmesh.a
+    mends ./app
+}
+
+test_macos_options() {
+    hello
+    on bfd lld mold
+    link gcc main.o -Wl,-dead_strip,-z,now -o app
+    finds foreign-option
+    says macOS '+ -Wl,-z,now -Wl,--gc-sections'
+    mends ./app
+    on bfd gold lld mold
+    link gcc main.o -Xlinker -framework -Xlinker Cocoa -o app
+    finds foreign-option
+    mends ./app
+    link gcc -shared main.o -Wl,-install_name,@rpath/libx.so -o libx.so
+    finds foreign-option
+    mends
+}
+
+test_msvc_options() {
+    hello
+    link gcc main.o -Wl,/SUBSYSTEM:CONSOLE -Wl,/DEBUG -o app
+    finds foreign-option
+    says MSVC
+    mends ./app
+}
+
+test_driver_prefix() {
+    hello
+    link gcc main.o -Xlinker -Wl,-z,relro -o app
+    finds driver-prefix
+    mends ./app
+    link ld -shared main.o -Wl,-soname,libx.so -o libx.so
+    says 'pass -soname libx.so'
+    mends
+}
+
+test_unsupported_option() {
+    hello
+    link gcc main.o -Wl,--gc-sectoins -o app
+    finds unsupported-option
+    says 'spell it --gc-sections'
+    never 'unknown' 'unrecognized' 'not supported'
+    mends ./app
+    on bfd
+    link gcc main.o -Wl,--icf=all -o app
+    says 'remove --icf=all'
+    mends ./app
+}
+
+test_output_folder_is_missing() {
+    obj main.c 'double log(double); int main(int n) { return log(n); }'
+    link gcc main.o -lm -o bin/app
+    finds output-unwritable
+    says 'mkdir -p bin'
+    link gcc main.o -o bin/app
+    never 'verified'
+}
+
+test_output_folder_is_read_only_or_full() {
+    isolate
+    hello
+    mkdir fixed full
+    mount -t tmpfs -o ro none fixed
+    link gcc main.o -o fixed/app
+    finds output-unwritable
+    says 'read-only file system'
+    mount -t tmpfs -o size=8k none full
+    link gcc -static main.o -o full/app
+    finds disk-full
+}
+
+test_killed_and_crashed() {
+    hello
+    script fake <<<'kill -"$SIGNAL" $$'
+    export LD_DIAG_LINKER=./fake
+    SIGNAL=KILL try ld.diag main.o
+    prints '[out-of-memory]'
+    SIGNAL=SEGV try ld.diag main.o
+    prints '[linker-crashed]'
+    SIGNAL=TERM try ld.diag main.o
+    lacks ld.diag:
+}

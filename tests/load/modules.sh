@@ -1,0 +1,142 @@
+# shellcheck shell=bash disable=SC2016
+# Modules that link and will not import. Python itself is the judge.
+
+PYTHON=/usr/bin/python3
+need "$PYTHON"
+
+# module CODE EXPRESSION [FLAG...]: mod.o, for a module `mod` that evaluates the expression when it is imported.
+module() {
+    obj "mod.${suffix-c}" "#include <Python.h>
+$1
+static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, \"mod\"};
+PyMODINIT_FUNC PyInit_mod(void) { $2; return PyModule_Create(&definition); }" \
+        -I"$("$PYTHON" -c 'import sysconfig; print(sysconfig.get_path("include"))')" "${@:3}"
+}
+
+# agrees STATUS: the import and `check` must both end so.
+agrees() {
+    try "$PYTHON" -c 'import mod'
+    exits "$1"
+    try ld-diag check mod.so
+    exits "$1"
+}
+
+test_healthy_module() {
+    module '__attribute__((weak)) void hook(void); volatile double x;' 'if (hook) hook(); x = cos(x)'
+    link gcc -shared mod.o -o mod.so
+    silent
+    agrees 0
+    prints 'Python module'
+}
+
+test_driver_older_than_its_header() {
+    shared libcu.so 'int cuStreamDestroy(void) { return 0; }'
+    module 'int cuStreamDestroy_v2(void);' 'cuStreamDestroy_v2()' -g
+    link gcc -shared mod.o -L. -Wl,--no-as-needed -lcu -Wl,-rpath,'$ORIGIN' -o mod.so
+    warns version-suffix
+    says 'mod.so will not load' 'mod.o (mod.c:4) wants cuStreamDestroy_v2'
+    agrees 1
+    prints 'libcu.so has cuStreamDestroy'
+    lacks PyModule
+}
+
+test_definition_compiled_out() {
+    obj remote.cc '#ifdef USE_REMOTE
+namespace flow { int remote(int n) { return n; } }
+#endif'
+    suffix=cc module 'namespace flow { int remote(int); }' 'flow::remote(0)'
+    link g++ -shared mod.o remote.o -o mod.so
+    warns definition-compiled-out
+    agrees 1
+    prints 'flow::remote(int)' '#ifdef USE_REMOTE'
+    LD_DIAG_MODE=strict link g++ -shared mod.o remote.o -o mod.so
+    status_is 1
+    [[ ! -e mod.so ]]
+}
+
+test_stale_cache() {
+    isolate
+    mkdir -p root/etc root/vendor
+    shared root/vendor/libdla.so 'int dla(void) { return 0; }'
+    module 'int dla(void);' 'dla()'
+    gcc -shared mod.o root/vendor/libdla.so -o mod.so
+    # The test's own /etc, in its own namespace.
+    cp /etc/ld.so.cache root/etc
+    cat /etc/ld.so.conf.d/*.conf >root/etc/ld.so.conf
+    echo "$PWD/root/vendor" >>root/etc/ld.so.conf
+    mount --bind root/etc /etc
+    mount -t tmpfs none /var/cache
+    agrees 1
+    prints '[stale-cache]' 'run ldconfig'
+    /sbin/ldconfig -X
+    agrees 0
+}
+
+test_library_dropped_from_a_module() {
+    shared libring.so 'int ring(void) { return 0; }'
+    module 'int ring(void);' 'ring()'
+    on bfd
+    link gcc -shared -Wl,--as-needed -L. -lring mod.o -Wl,-rpath,'$ORIGIN' -o mod.so
+    warns as-needed-dropped
+    agrees 1
+}
+
+test_many_symbols_are_counted() {
+    module "$(printf 'int lost%s(void);\n' {1..30})" "$(printf 'lost%s();' {1..30})"
+    link gcc -shared mod.o -o mod.so
+    warns undefined-symbol
+    says 'and 28 more'
+}
+
+test_ordinary_plugins_and_sanitizer_builds_are_silent() {
+    shared libutil.so 'int util(void) { return 0; } int host_register(void) { return 0; }'
+    obj plugin.c 'int host_log(void), util(void); int plugin(void) { return host_log() + util(); }'
+    link gcc -shared plugin.o -L. -lutil -o plugin.so
+    silent
+    module 'int cells[4]; volatile int i;' 'cells[i] = 1' -fsanitize=address
+    link gcc -shared -fsanitize=address -static-libasan mod.o -o mod.so
+    silent
+}
+
+test_plugin_with_a_near_match_is_not() {
+    shared libring.so 'int ring_open(int n) { return n; }'
+    obj plugin.cc 'int ring_open(int), host_log(); int plugin() { return ring_open(host_log()); }'
+    link g++ -shared plugin.o -L. -lring -o plugin.so
+    warns extern-c-missing
+    never host_log
+}
+
+test_library_that_exists_only_on_the_device() {
+    shared device/libisp.so 'int isp(void) { return 0; }'
+    shared libsensor.so 'int isp(void); int sensor(void) { return isp(); }' device/libisp.so
+    rm -r device
+    module 'int sensor(void), isp(void);' 'sensor(); isp()'
+    link gcc -shared mod.o -L. -lsensor -o mod.so
+    silent
+}
+
+test_other_hosts() {
+    for pair in boot_Foo:Perl_newSV Init_foo:rb_define_module luaopen_foo:lua_pushnil napi_register_module_v1:napi_create_object JNI_OnLoad:JNI_GetCreatedJavaVMs; do
+        shared plugin.so "int ${pair#*:}(void); int ${pair%:*}(void) { return ${pair#*:}(); }"
+        try ld-diag check plugin.so
+        exits 0
+        shared plugin.so "int ${pair#*:}(void), lost(void); int ${pair%:*}(void) { return ${pair#*:}() + lost(); }"
+        try ld-diag check plugin.so
+        exits 1
+        lacks "${pair#*:}"
+    done
+}
+
+test_named_host() {
+    shared plugin.so 'int host_log(void); int plugin(void) { return host_log(); }'
+    echo 'int host_log(void) { return 0; } int main(void) { return 0; }' >host.c
+    gcc -rdynamic host.c -o host
+    gcc host.c -o closed
+    try ld-diag check plugin.so
+    exits 1
+    prints --host
+    try ld-diag check --host ./host plugin.so
+    exits 0
+    try ld-diag check --host ./closed plugin.so
+    exits 1
+}
