@@ -19,7 +19,9 @@ LINKERS = ["bfd", "gold", "lld", "mold"]
 
 def seconds(argv, **variables):
     start = time.perf_counter()
-    subprocess.run(argv, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=dict(os.environ, **variables), check=False)
+    subprocess.run(
+        argv, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=dict(os.environ, **variables), check=False
+    )
     return time.perf_counter() - start
 
 
@@ -29,7 +31,9 @@ def compare(label, bare, wrapped, rounds, **variables):
         order = [bare, wrapped][:: 1 if turn % 2 else -1]
         pairs.append([seconds(argv, **variables) for argv in order][:: 1 if turn % 2 else -1])
     ratio = statistics.median(after / before for before, after in pairs)
-    base, extra = statistics.median(before for before, _ in pairs), statistics.median(after - before for before, after in pairs)
+    base, extra = statistics.median(before for before, _ in pairs), statistics.median(
+        after - before for before, after in pairs
+    )
     print(f"{label:<44} {ratio:6.3f} x   bare {base * 1000:8.1f} ms   {extra * 1000:+8.1f} ms", flush=True)
 
 
@@ -54,7 +58,10 @@ def hello():
 
 
 def llvm_link():
-    targets = "".join(f"LLVMInitializeAll{part}();" for part in "TargetInfos Targets TargetMCs AsmPrinters AsmParsers Disassemblers".split())
+    targets = "".join(
+        f"LLVMInitializeAll{part}();"
+        for part in "TargetInfos Targets TargetMCs AsmPrinters AsmParsers Disassemblers".split()
+    )
     code = f"#include <llvm-c/Target.h>\nint main(void) {{ {targets} return LLVMRunPasses(); }}"
     compile_c("big.o", code, *output_of("llvm-config-14", "--cflags"))
     return ["big.o", *output_of("llvm-config-14", "--link-static", "--ldflags", "--libs", "all-targets", "passes")]
@@ -62,7 +69,9 @@ def llvm_link():
 
 def llvm():
     for linker in "lld", "mold":
-        compare_link(f"LLVM's static libraries, {linker}", ["g++", f"-fuse-ld={linker}", *llvm_link(), "-lz", "-ltinfo"], 21)
+        compare_link(
+            f"LLVM's static libraries, {linker}", ["g++", f"-fuse-ld={linker}", *llvm_link(), "-lz", "-ltinfo"], 21
+        )
 
 
 def objects(count=10000):
@@ -78,8 +87,13 @@ def objects(count=10000):
         file.write("\n".join(names))
     compare_link(f"{count} objects, lld", ["gcc", "-fuse-ld=lld", "main.o", "@objects"], 21 if count <= 10000 else 5)
     # With a linker that does nothing, the peak is the wrapper's and its validator's.
-    peak = subprocess.run(["/usr/bin/time", "-f%M", f"{BIN}/ld.diag", "@objects", "-lc"], env=dict(os.environ, LD_DIAG_LINKER="/bin/true"),
-                          capture_output=True, text=True, check=True).stderr
+    peak = subprocess.run(
+        ["/usr/bin/time", "-f%M", f"{BIN}/ld.diag", "@objects", "-lc"],
+        env=dict(os.environ, LD_DIAG_LINKER="/bin/true"),
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stderr
     print(f"{f'peak memory at {count} inputs':<44} {int(peak) / 1024:6.1f} MB")
 
 
@@ -107,7 +121,9 @@ def check():
 
 
 def main():
-    benchmarks = {function.__name__: function for function in (hello, llvm, objects, more_objects, configure, failure, check)}
+    benchmarks = {
+        function.__name__: function for function in (hello, llvm, objects, more_objects, configure, failure, check)
+    }
     for name in sys.argv[2:] or benchmarks:
         folder = tempfile.mkdtemp()
         os.chdir(folder)

@@ -152,7 +152,9 @@ def link(project, libexec, linker, words):
     report = f"{project.root}/report"
     with open(report, "w+", encoding="utf-8") as file:
         hook = [f"-B{libexec}"] if libexec else []
-        done = project.run(project.driver, *hook, f"-fuse-ld={linker}", *words, env=dict(os.environ, LD_DIAG_REPORT=report))
+        done = project.run(
+            project.driver, *hook, f"-fuse-ld={linker}", *words, env=dict(os.environ, LD_DIAG_REPORT=report)
+        )
         return done, [finding for line in file for finding in json.loads(line)["findings"]]
 
 

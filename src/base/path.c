@@ -143,6 +143,15 @@ bool path_same(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+bool path_is_newer(const char *a, const char *b)
+{
+    struct stat first, second;
+    if (stat(a, &first) != 0 || stat(b, &second) != 0)
+        return false;
+    return first.st_mtim.tv_sec != second.st_mtim.tv_sec ? first.st_mtim.tv_sec > second.st_mtim.tv_sec
+                                                         : first.st_mtim.tv_nsec > second.st_mtim.tv_nsec;
+}
+
 bool path_is_among(const char *path, struct strings paths)
 {
     FOR_EACH (const char *other, paths)

@@ -31,6 +31,7 @@ bool path_is_dir(const char *path);
 bool path_is_file(const char *path);
 bool path_is_program(const char *path);
 bool path_same(const char *a, const char *b);
+bool path_is_newer(const char *a, const char *b);
 bool path_is_among(const char *path, struct strings paths);
 
 /* Whether `path` is `dir` or lies below it, once symlinks are followed. */

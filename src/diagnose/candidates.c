@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    SAMPLE_SIZE = 32
+    SAMPLE_SIZE = 32,
+    SHORTEST_TELLING_NAME = 12,
 };
 
 /* What is known of a library in this study. */
@@ -175,8 +176,8 @@ static bool is_plausible(struct study *study, struct provider provider, const st
     if (library->ring == RING_PROJECT || profile->is_dependency || profile->twin || profile->supplied > 1 ||
         is_named_after(library, missing->name))
         return true;
-    /* One lone name, in a library whose headers are not installed or that only uses the same template, is chance. */
-    return library->has_link_name && !provider.is_inline_copy;
+    /* One short name in a library whose headers are not installed is chance, and so is a template's instance. */
+    return (library->has_link_name || strlen(missing->name) >= SHORTEST_TELLING_NAME) && !provider.is_inline_copy;
 }
 
 enum {

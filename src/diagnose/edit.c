@@ -1,6 +1,7 @@
 #include "diagnose/edit.h"
 
 #include "base/path.h"
+#include "link/response.h"
 #include "object/dynamic.h"
 
 #include <string.h>
@@ -134,6 +135,31 @@ static void unpack_xlinker(const struct study *study, struct edit *edit)
     }
 }
 
+/* A short response file that has the word is replaced by the rest of its words. Returns whether one has it. */
+static bool unpack_response_file(const struct study *study, struct edit *edit, const char *word)
+{
+    enum {
+        MOST_WORDS = 40
+    };
+    struct arena *arena = study->arena;
+    FOR_EACH (const char *typed, study->user.words) {
+        const char *name = text_starts(typed, "-Wl,@") ? typed + strlen("-Wl,") : typed;
+        bool is_whole = true;
+        const struct strings words =
+            *name == '@' ? response_expand(arena, strings_of(arena, name, NULL), &is_whole) : (struct strings){0};
+        if (!strings_have(words, word) || words.count > MOST_WORDS)
+            continue;
+        for (size_t i = 0; !strings_have(edit->remove, typed) && i < words.count; i++)
+            edit_append(study, edit,
+                        name != typed && !text_matches(words.items[i], "-[lL]* *.[oa] *.so")
+                            ? text_format(arena, "-Wl,%s", words.items[i])
+                            : words.items[i]);
+        strings_add_once(arena, &edit->remove, typed);
+        return true;
+    }
+    return false;
+}
+
 void edit_remove(const struct study *study, struct edit *edit, const char *word)
 {
     struct arena *arena = study->arena;
@@ -151,14 +177,15 @@ void edit_remove(const struct study *study, struct edit *edit, const char *word)
         strings_add_once(arena, &edit->remove, typed);
         is_typed = true;
     }
+    const bool is_unpacked = !is_typed && unpack_response_file(study, edit, word);
     struct strings appended = {0};
     FOR_EACH (const char *added, edit->append) {
-        const char *rest = list_without(arena, added, word);
+        const char *rest = is_unpacked && text_equal(added, word) ? "" : list_without(arena, added, word);
         if (!rest || *rest)
             strings_add(arena, &appended, rest ? rest : added);
     }
     edit->append = appended;
-    edit->is_impossible |= !is_typed;
+    edit->is_impossible |= !is_typed && !is_unpacked;
 }
 
 void edit_repeat_input(const struct study *study, struct edit *edit, const struct input *input)

@@ -16,8 +16,8 @@ void edit_append_library(const struct study *study, struct edit *edit, struct fi
 /* Adds the -rpath that the loader needs to find this library, if it needs one. */
 void edit_append_run_path(const struct study *study, struct edit *edit, struct file *library);
 
-/* Removes a word, also from a -Wl, list or from behind -Xlinker. Makes the edit impossible if the command does not have
- * it. */
+/* Removes a word, also from a -Wl, list, from behind -Xlinker, or from a short response file. Makes the edit impossible
+ * if the command does not have it. */
 void edit_remove(const struct study *study, struct edit *edit, const char *word);
 
 /* Names an input again at the end. */

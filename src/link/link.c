@@ -30,7 +30,8 @@ static struct file *find_script_file(const struct link *link, const struct file 
     strings_extend(arena, &dirs, link->search_dirs);
     FOR_EACH (const char *dir, dirs) {
         struct file *file = file_open(link->store, path_join(arena, dir, name));
-        if (file_exists(file))
+        if (file_exists(file) &&
+            !(link->linker->traits->skips_foreign_libraries && target_conflicts(file->target, link->target)))
             return file;
     }
     return file_open(link->store, name);

@@ -24,7 +24,10 @@ struct stocking {
 /* Of several names for one file, take one that -l can find, and of those the one nearest to its soname. */
 static int merit(const struct library *library)
 {
-    const bool is_own_name = text_starts(dynamic_name(library->code), path_base(library->file->path));
+    const char *real =
+        library->code->kind == FILE_ARCHIVE ? path_real(library->file->store->arena, library->code->path) : NULL;
+    const bool is_own_name =
+        text_starts(real ? path_base(real) : dynamic_name(library->code), path_base(library->file->path));
     return 4 * library->has_link_name + 2 * (library->file != library->code) * is_own_name + is_own_name;
 }
 

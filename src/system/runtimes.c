@@ -27,8 +27,8 @@ static const struct runtime runtimes[] = {
      .reason = "compiled with atomics that the CPU cannot do inline"},
     {"libgfortran.*", "the Fortran runtime", "_gfortran_* __ieee_* CFI_* __iso_c_binding_*", .gcc_driver = "gfortran",
      .reason = "written in Fortran"},
-    {"libc++.* libc++_shared.*", "LLVM's C++ library, libc++", "_Z*St3__1* _Z*St6__ndk1*",
-     .clang_driver = "clang++ -stdlib=libc++", .reason = "compiled against libc++"},
+    {"libc++.* libc++_shared.*", "libc++", "_Z*St3__1* _Z*St6__ndk1*", .clang_driver = "clang++ -stdlib=libc++",
+     .reason = "compiled with -stdlib=libc++"},
     {"libstdc++.*", "the C++ runtime", "_Z* __cxa_* __gxx_* __dynamic_cast __once_proxy", .gcc_driver = "g++",
      .clang_driver = "clang++", .reason = "written in C++"},
 };

@@ -142,3 +142,13 @@ test_error_of_no_known_kind() {
     link gcc main.o -Wl,--version-script=bad.map -o app
     finds unexplained
 }
+
+test_declared_and_never_defined() {
+    obj main.cc 'struct Base { virtual ~Base() = 0; }; struct Leaf : Base {}; int main() { Leaf leaf; }'
+    link g++ main.o -o app
+    finds never-defined
+    says 'needs a body too'
+    obj main.cc 'struct Foreign { int run(); }; int main() { return Foreign().run(); }'
+    link g++ main.o -o app
+    finds undefined-symbol
+}

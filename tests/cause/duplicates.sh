@@ -79,3 +79,24 @@ test_two_archives() {
     link gcc main.o libchat.a libsecure.a -o app
     silent
 }
+
+test_source_and_its_object() {
+    obj util.c 'int util(void) { return 0; }' -g
+    main_calling util
+    link gcc main.o util.o util.c -o app
+    finds listed-twice
+    mends ./app
+}
+
+test_whole_archive_left_on() {
+    obj util.c 'int util(void) { return 0; }'
+    archive libutil.a util.o
+    main_calling util
+    on bfd gold lld
+    link gcc main.o -Wl,--whole-archive libutil.a -o app
+    finds whole-archive-open
+    mends ./app
+    link gcc main.o -Wl,--whole-archive libutil.a libutil.a -Wl,--no-whole-archive -o app
+    finds listed-twice
+    mends ./app
+}

@@ -68,7 +68,7 @@ int scale(float) { return 0; }'
     obj main.cc 'struct Bag { int size(); }; int scale(float), scale(double); int main() { return Bag().size() + scale(1.f) + scale(1.); }'
     rm lib.cc
     link g++ main.o lib.o -o app
-    finds undefined-symbol
+    finds never-defined undefined-symbol
 }
 
 test_fortran_underscore() {

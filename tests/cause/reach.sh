@@ -98,3 +98,13 @@ test_archive_with_a_stale_index() {
     finds archive-index
     says 'leaves out what its members define'
 }
+
+test_hidden_in_a_stripped_library() {
+    obj text.c '__attribute__((visibility("default"))) int height(void) { return 0; }
+int width(void) { return 0; }' -fvisibility=hidden
+    gcc -shared -s text.o -o libtext.so
+    main_calling width
+    link gcc main.o -L. -ltext -o app
+    finds hidden-symbol
+    says text.c:2
+}

@@ -111,3 +111,13 @@ test_errors_behind_the_first_are_found_too() {
     finds folder-not-searched library-not-linked
     mends ./app
 }
+
+test_option_inside_a_response_file() {
+    mesh
+    echo 'main.o -Llib -llibmesh -z now' >list
+    for word in @list -Wl,@list; do
+        link gcc "$word" -o app
+        finds misnamed-library
+        mends ./app
+    done
+}

@@ -44,6 +44,10 @@ test_host_folder_in_a_cross_link() {
     says 'remove -L/usr/lib/x86_64-linux-gnu'
     need qemu-aarch64
     mends qemu-aarch64 -L "/usr/$CROSS" app
+    on bfd mold
+    link "$CROSS-gcc" main.o -L/usr/lib/x86_64-linux-gnu -lzstd -o app
+    says 'has no place in a cross link'
+    never libgcc
 }
 
 test_cross_link_is_offered_no_host_library() {

@@ -104,6 +104,14 @@ test_real_static_library() {
     mends ./app
 }
 
+test_static_link_and_only_a_shared_library() {
+    shared lib/libgeo.so 'int area(void) { return 0; }'
+    main_calling area
+    link gcc -static main.o -o app
+    finds only-shared
+    says 'only in the shared libgeo.so'
+}
+
 test_cxx_runtime() {
     obj main.cc 'int main() { try { throw 1; } catch (int) { delete new int; } }'
     link gcc main.o -o app

@@ -57,7 +57,9 @@ def system(every):
     modules = sorted(glob.glob(os.path.join(sysconfig.get_config_var("DESTSHARED"), "*.so")))
     with tempfile.TemporaryDirectory() as hollow:
         for name in "libtinfo.so.6 libselinux.so.1 libsqlite3.so.0 libbz2.so.1.0 libcrypto.so.3 libgmp.so.10".split():
-            subprocess.run(["gcc", "-shared", "-xc", "/dev/null", f"-Wl,-soname,{name}", "-o", f"{hollow}/{name}"], check=True)
+            subprocess.run(
+                ["gcc", "-shared", "-xc", "/dev/null", f"-Wl,-soname,{name}", "-o", f"{hollow}/{name}"], check=True
+            )
         compare(programs, binds)
         compare(modules, imports)
         assert not all(compare(programs, binds, LD_LIBRARY_PATH=hollow))
@@ -69,7 +71,9 @@ def build(dice, root, output, defines, needs, version):
     code = "".join(f"int f{n}(void) __attribute__(({'weak' if dice.random() < 0.15 else ''}));" for n in needs)
     code += f"int {defines}(void) {{ return 0 {''.join(f'+ (f{n} ? f{n}() : 0)' for n in needs)}; }}"
     flags = [f"{root}/built/lib{n}.so" for n in needs] + [f"-Wl,-rpath-link,{root}/built,--allow-shlib-undefined"]
-    dirs = [dice.choice([f"{root}/{name}", f"$ORIGIN/../{name}"]) for name in dice.sample("abc", dice.choice([0, 2, 3, 3]))]
+    dirs = [
+        dice.choice([f"{root}/{name}", f"$ORIGIN/../{name}"]) for name in dice.sample("abc", dice.choice([0, 2, 3, 3]))
+    ]
     if dirs:
         flags.append(f"-Wl,--{dice.choice(['en', 'dis'])}able-new-dtags,-rpath,{':'.join(dirs)}")
     if version:
@@ -78,7 +82,12 @@ def build(dice, root, output, defines, needs, version):
         flags.append(f"-Wl,--version-script={root}/map")
     if defines != "main":
         flags += ["-shared", f"-Wl,-soname,{os.path.basename(output)}"]
-    subprocess.run(["gcc", "-fPIC", "-Wl,--no-as-needed", "-xc", "-", "-xnone", *flags, "-o", output], input=code, text=True, check=True)
+    subprocess.run(
+        ["gcc", "-fPIC", "-Wl,--no-as-needed", "-xc", "-", "-xnone", *flags, "-o", output],
+        input=code,
+        text=True,
+        check=True,
+    )
 
 
 def random_graph(seed):
@@ -95,8 +104,22 @@ def random_graph(seed):
                 if dice.random() < 0.8:
                     os.link(f"{root}/built/lib{n}.so", f"{root}/{folder}/lib{n}.so")
                 else:
-                    build(dice, root, f"{root}/{folder}/lib{n}.so", dice.choice([f"f{n}", "other"]), needs, dice.choice([None, "V1", "V2"]))
-        build(dice, root, f"{root}/bin/app", "main", [n for n in range(count) if n == count - 1 or dice.random() < 0.3], None)
+                    build(
+                        dice,
+                        root,
+                        f"{root}/{folder}/lib{n}.so",
+                        dice.choice([f"f{n}", "other"]),
+                        needs,
+                        dice.choice([None, "V1", "V2"]),
+                    )
+        build(
+            dice,
+            root,
+            f"{root}/bin/app",
+            "main",
+            [n for n in range(count) if n == count - 1 or dice.random() < 0.3],
+            None,
+        )
         path = ":".join(f"{root}/{name}" for name in dice.sample("abc", dice.choice([0, 0, 1, 2])))
         runs = run(f"{root}/bin/app", LD_LIBRARY_PATH=path, LD_BIND_NOW="1")
         (ours,) = verdicts([f"{root}/bin/app"], LD_LIBRARY_PATH=path)

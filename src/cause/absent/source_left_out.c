@@ -5,8 +5,6 @@
  */
 #include "cause/absent/in_source.h"
 
-#include <sys/stat.h>
-
 static bool is_external(struct study *study, struct missing *missing, const struct mention *mention)
 {
     return in_source_defines(study, missing, mention) && !mention_is_in_header(mention) &&
@@ -28,10 +26,7 @@ static bool is_guarded(struct study *study, struct missing *missing, const struc
 static bool is_newer(struct study *study, struct missing *missing, const struct mention *mention)
 {
     const struct file *object = is_external(study, missing, mention) ? in_source_object(study, mention->path) : NULL;
-    struct stat source, built;
-    return object && stat(mention->path, &source) == 0 && stat(object->path, &built) == 0 &&
-           (source.st_mtim.tv_sec != built.st_mtim.tv_sec ? source.st_mtim.tv_sec > built.st_mtim.tv_sec
-                                                          : source.st_mtim.tv_nsec > built.st_mtim.tv_nsec);
+    return object && path_is_newer(mention->path, object->path);
 }
 
 static bool is_static(struct study *study, struct missing *missing, const struct mention *mention)

@@ -15,6 +15,10 @@ enum {
 /* The one place in the source from which the copies come, or NULL. */
 static const char *common_place(struct study *study, const struct clash *clash)
 {
+    const char *a = symbols_source_name(clash->definers.items[0]->file),
+               *b = symbols_source_name(clash->definers.items[1]->file);
+    if (text_equal(a, b) && text_has(a, "."))
+        return NULL;
     const char *first = lines_of_definition(clash->definers.items[0]->file, clash->name);
     const char *second = first ? lines_of_definition(clash->definers.items[1]->file, clash->name) : NULL;
     if (second && text_equal(path_base(first), path_base(second)))
@@ -27,8 +31,6 @@ static const char *common_place(struct study *study, const struct clash *clash)
         if (mention_is_in_header(&mention))
             return mention_place(study->arena, &mention);
         /* A source file that another includes. */
-        const char *a = symbols_source_name(clash->definers.items[0]->file),
-                   *b = symbols_source_name(clash->definers.items[1]->file);
         const bool is_ones = (a && text_equal(path_base(a), path_base(mention.path))) ||
                              (b && text_equal(path_base(b), path_base(mention.path)));
         if (is_ones && place)

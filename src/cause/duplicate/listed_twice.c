@@ -15,12 +15,12 @@ static bool defines_the_same(struct file *a, struct file *b)
 
 static bool is_same_object(struct study *study, const struct clash *clash)
 {
-    (void)study;
     struct file *a = clash->definers.items[0]->file, *b = clash->definers.items[1]->file;
     if (file_same(a, b))
         return true;
     const char *first = symbols_source_name(a), *second = symbols_source_name(b);
-    return first && second && text_equal(path_base(first), path_base(second)) && a->size == b->size &&
+    return first && second && text_equal(path_base(first), path_base(second)) &&
+           (a->size == b->size || study_is_temporary(study, a) || study_is_temporary(study, b)) &&
            defines_the_same(a, b) && defines_the_same(b, a);
 }
 

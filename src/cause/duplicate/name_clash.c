@@ -55,5 +55,10 @@ void cause_name_clash(struct study *study)
                        "keep one definition and %s; if they are different things, rename one or make it static",
                        symbol && symbol->type == STT_OBJECT ? "declare the variable extern elsewhere, as in a header"
                                                             : "remove the other");
+        /* Copies of one size, with nothing to show where they come from. */
+        const struct symbol *twin = a ? symbols_find(a, first->name) : NULL;
+        if (symbol && twin && twin->size == symbol->size && !lines_of_definition(a, first->name))
+            finding_note(finding, "the two are of one size; if they come from a header, make a function inline there, "
+                                  "and a variable extern");
     }
 }

@@ -8,9 +8,28 @@
 static bool is_host_library(const struct study *study, struct file *file)
 {
     const struct site *site = study->site;
-    return file && file_exists(file) && site_is_system(site, file->path) &&
+    return file && file_exists(site_code_of(site, file)) && site_is_system(site, file->path) &&
            !(site->sysroot && path_is_under(study->arena, file->path, site->sysroot)) &&
            target_equal(link_target_of(study->link, file), target_of_host()) && !site_suits(site, file);
+}
+
+static void advise(const struct study *study, struct finding *finding, struct strings dirs, struct strings lacking)
+{
+    struct arena *arena = study->arena;
+    struct edit edit = {0};
+    FOR_EACH (const char *dir, study->link->command.library_dirs)
+        if (path_is_among(dir, dirs) && strings_have(study->user.words, text_format(arena, "-L%s", dir)))
+            strings_add_once(arena, &edit.remove, text_format(arena, "-L%s", dir));
+    if (lacking.count)
+        finding_advise(finding, EFFORT_INSTALL,
+                       "remove that -L folder, and install or build %s for %s: there is only the host's copy",
+                       text_list(arena, lacking, 4), cause_target(study));
+    else
+        finding_fix(finding, edit, "remove %s", text_quote_all(arena, edit.remove));
+    finding_note(
+        finding,
+        "to keep the host out of %s's links, unset LIBRARY_PATH and point PKG_CONFIG_LIBDIR at the target's .pc files",
+        cause_compiler(study));
 }
 
 void cause_host_folder(struct study *study)
@@ -24,35 +43,30 @@ void cause_host_folder(struct study *study)
             strings_add_once(arena, &dirs, cause_dir(study, input->file));
         }
     }
-    /* It is the whole story only if the target's own copies would be found without those folders. */
+    /* The folder is the cause only if it hides a copy for the target. */
     struct link *without = link_empty_copy(study->link);
     without->search_dirs = (struct strings){0};
     FOR_EACH (const char *dir, study->link->search_dirs)
         if (leaks.count && !path_is_among(dir, dirs))
             strings_add(arena, &without->search_dirs, dir);
-    struct strings mended = {0};
+    struct strings mended = {0}, lacking = {0};
     FOR_EACH (const struct input *input, leaks) {
         struct file *own = link_add(without, input->request)->file;
-        if (own && !is_host_library(study, own))
-            strings_add_once(arena, &mended, input_word(arena, input));
+        strings_add_once(arena, own && !is_host_library(study, own) ? &mended : &lacking, input_word(arena, input));
     }
     if (!mended.count)
         return;
     struct finding *finding =
         study_find(study, "host-folder", "%s is a folder of the build machine (%s), and this link is for %s",
                    text_list(arena, dirs, 2), target_name(arena, target_of_host()), cause_target(study));
-    FOR_EACH (const char *word, mended)
-        finding_add_subject(finding, word);
+    FOR_EACH (const struct input *input, leaks)
+        finding_add_subject(finding, input_word(arena, input));
+    FOR_EACH (const struct input *input, study->link->inputs) /* what the toolchain's scripts find there */
+        if (input->script && input->file && path_is_among(cause_dir(study, input->file), dirs) &&
+            edit_is_drivers_own(study, input))
+            finding_add_subject(finding, input_word(arena, input_origin(input)));
     finding_add_file(finding, leaks.items[0]->file);
-    finding_show(finding, "%s %s the host's copy there, such as %s", text_list(arena, mended, 4),
-                 cause_verb(mended.count, "finds", "find"), file_name(leaks.items[0]->file));
-    struct edit edit = {0};
-    FOR_EACH (const char *dir, study->link->command.library_dirs)
-        if (path_is_among(dir, dirs) && strings_have(study->user.words, text_format(arena, "-L%s", dir)))
-            strings_add_once(arena, &edit.remove, text_format(arena, "-L%s", dir));
-    finding_fix(finding, edit, "remove %s", text_quote_all(arena, edit.remove));
-    finding_advise(
-        finding, EFFORT_COMMAND,
-        "keep the host out of %s's links: unset LIBRARY_PATH, and point PKG_CONFIG_LIBDIR at the target's .pc files",
-        cause_compiler(study));
+    finding_show(finding, "%s %s the host's copy there, ahead of the target's", text_list(arena, mended, 4),
+                 cause_verb(mended.count, "finds", "find"));
+    advise(study, finding, dirs, lacking);
 }

@@ -3,9 +3,12 @@
  *     g++ -shared -fvisibility=hidden text.cc      # and one class lacks the export attribute
  *
  * The evidence is the library's full symbol table, which stripping removes. */
+#include "cause/absent/in_source.h"
 #include "cause/pairs.h"
 #include "diagnose/candidates.h"
 #include "object/dynamic.h"
+
+static const char attribute[] = "__attribute__((visibility(\"default\")))";
 
 /* A library may hold a private copy of another. Then the thing to do is to link that other. */
 static size_t is_unexported(struct study *study, const struct pair *pair)
@@ -27,7 +30,7 @@ static void report_library(struct study *study, struct pairs pairs)
                                          missing_list(study, symbols, 2), cause_verb(pairs.count, "it", "them"));
     cause_claim_and_show(study, finding, symbols);
     finding_add_file(finding, found->file);
-    static const char attribute[] = "__attribute__((visibility(\"default\")))";
+
     if (found->symbol->is_hidden) {
         finding_show(finding, "in %s it has hidden visibility", file_name(found->file));
         finding_advise(finding, EFFORT_RECOMPILE, "export it with %s, or build %s without -fvisibility=hidden",
@@ -44,6 +47,69 @@ static void report_library(struct study *study, struct pairs pairs)
         finding_advise(finding, EFFORT_RECOMPILE,
                        "export it, with %s or under global: in the version script, and rebuild %s", attribute, owner);
     }
+}
+
+/* A stripped library shows nothing. But a source of the project defines the symbol, and the library, which is newer,
+ * exports something else from that source. */
+static struct file *stripped_home(struct study *study, const struct mention *mention)
+{
+    enum {
+        MOST_SYMBOLS = 2000
+    };
+    const struct files files = study_files(study);
+    FOR_EACH (struct file *file, files) {
+        if (file->kind != FILE_SHARED || !study_is_own(study, file) || symbols_read_own(file)->count ||
+            symbols_read(file)->count > MOST_SYMBOLS || path_is_newer(mention->path, file->path))
+            continue;
+        FOR_EACH (const struct symbol symbol, *symbols_read(file)) {
+            const struct mentions others =
+                symbol_is_export(&symbol) && text_has(mention->whole, name_split(study->arena, symbol.name).base)
+                    ? sources_mentions(study->site, name_split(study->arena, symbol.name).base)
+                    : (struct mentions){0};
+            FOR_EACH (const struct mention other, others)
+                if (other.kind == MENTION_DEFINITION && other.whole == mention->whole)
+                    return file;
+        }
+    }
+    return NULL;
+}
+
+static bool is_in_stripped_library(struct study *study, struct missing *missing, const struct mention *mention)
+{
+    return in_source_defines(study, missing, mention) && !mention->guard && !mention_is_in_header(mention) &&
+           !mention_has_word(mention, "template") && !mention_has_word(mention, "inline") &&
+           !mention_has_word(mention, "static") && !text_has(mention->whole, " main(") &&
+           !definitions_mentioning(study, missing_parts(study->arena, missing)->base).count &&
+           stripped_home(study, mention);
+}
+
+static bool has_stripped_library(struct study *study)
+{
+    const struct files files = study_files(study);
+    FOR_EACH (struct file *file, files)
+        if (file->kind == FILE_SHARED && !elf_section_of_type(elf_read(file), SHT_SYMTAB).type &&
+            study_is_own(study, file))
+            return true;
+    return false;
+}
+
+static void report_stripped(struct study *study)
+{
+    const struct sighting sighting = missing_unclaimed(study).count && has_stripped_library(study)
+                                         ? in_source_find(study, is_in_stripped_library)
+                                         : (struct sighting){0};
+    if (!sighting.symbols.count)
+        return;
+    const struct file *library = stripped_home(study, &sighting.first);
+    struct finding *finding = study_find(study, "hidden-symbol", "%s does not export %s", path_base(library->path),
+                                         missing_list(study, sighting.symbols, 2));
+    cause_claim_and_show(study, finding, sighting.symbols);
+    finding_add_file(finding, library);
+    finding_show(finding,
+                 "it is defined at %s, of which the library exports other symbols; so it is hidden, by its visibility "
+                 "or a version script",
+                 sighting.places.items[0]);
+    finding_advise(finding, EFFORT_RECOMPILE, "export it, with %s or under global: in the version script", attribute);
 }
 
 /* The other way round: a shared library wants what the program keeps hidden. */
@@ -101,5 +167,6 @@ void cause_hidden_symbol(struct study *study)
     candidates_find(study, missing_unclaimed(study));
     pairs_examine(study, is_unexported, report_library);
     pairs_examine(study, is_hidden_reference, report_reference);
+    report_stripped(study);
     report_program(study);
 }

@@ -62,7 +62,7 @@ void cause_library_absent(struct study *study)
     show_search(study, finding);
     offer_removal(study, finding, unfound);
     cause_note_package(study, finding, names.items[0]);
-    if (study->site->is_native)
+    if (study->site->is_native && target_equal(study->link->target, target_of_host()))
         finding_advise(finding, EFFORT_INSTALL,
                        "install the development package that has %s, or add the -L folder that it is in",
                        text_join(arena, names, " or "));

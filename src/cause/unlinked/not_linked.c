@@ -185,7 +185,7 @@ void cause_not_linked(struct study *study)
                                                 ++searches > MOST_SOURCE_SEARCHES || !is_projects_own(study, missing)))
             LIST_ADD(arena, &supplied, missing);
     const struct plan plan = plan_additions(study, supplied);
-    size_t leaders = 0;
+    size_t leaders = study->findings.count;
     FOR_EACH (const struct addition *addition, plan)
         leaders += addition->is_direct;
 
