@@ -52,9 +52,9 @@ def output_of(*argv):
 def hello():
     compile_c("hello.o", 'int main(void) { puts("hello"); }')
     for linker in LINKERS:
-        compare_link(f"hello world, {linker}", ["gcc", f"-fuse-ld={linker}", "hello.o"], 101)
+        compare_link(f"hello world, {linker}", ["gcc", f"-fuse-ld={linker}", "hello.o"], 151)
     compile_c("plugin.o", "int host_log(void); int plugin(void) { return host_log() + zlibVersion(); }")
-    compare_link("a plugin with -shared, bfd", ["gcc", "-shared", "plugin.o", "-lz"], 101)
+    compare_link("a plugin with -shared, bfd", ["gcc", "-shared", "plugin.o", "-lz"], 151)
 
 
 def llvm_link():
@@ -112,7 +112,19 @@ def failure():
     compile_c("small.o", "double log(double); int main(int n) { return log(n); }")
     for linker in LINKERS:
         compare_link(f"a small failed link, verified, {linker}", ["gcc", f"-fuse-ld={linker}", "small.o"], 21)
-    compare_link("LLVM linked by gcc: no trial, gold", ["gcc", "-fuse-ld=gold", *llvm_link()], 3, LD_DIAG_BUDGET="0")
+
+
+def flood():
+    """The linker only replays its messages, so that all the time is ours."""
+    argv = ["gcc", "-fuse-ld=gold", *llvm_link()]
+    messages = subprocess.run(argv, capture_output=True, text=True, check=False).stderr
+    with open("messages", "w", encoding="utf-8") as file:
+        file.write(messages)
+    with open("ld.gold", "w", encoding="ascii") as file:
+        file.write("#!/bin/sh\ncat messages >&2; exit 1\n")
+    os.chmod("ld.gold", 0o755)
+    label = f"{messages.count('undefined reference')} undefined references, no trial"
+    compare(label, ["./ld.gold"], [argv[0], HOOK, *argv[1:]], 3, LD_DIAG_BUDGET="0", LD_DIAG_LINKER="./ld.gold")
 
 
 def check():
@@ -122,7 +134,8 @@ def check():
 
 def main():
     benchmarks = {
-        function.__name__: function for function in (hello, llvm, objects, more_objects, configure, failure, check)
+        function.__name__: function
+        for function in (hello, llvm, objects, more_objects, configure, failure, flood, check)
     }
     for name in sys.argv[2:] or benchmarks:
         folder = tempfile.mkdtemp()

@@ -32,35 +32,47 @@ struct front {
     struct signals signals;
 };
 
-typedef bool check_function(struct arena *arena, const struct linker *linker, const struct command *command);
-
 enum {
     EXIT_SUSPICIOUS = 10
 };
 
-/* Checks run in a child, alongside the linker: they cost it no time, and no input can crash or hang us. */
-static pid_t start_check(struct front *front, check_function *check)
+/* It runs in a child, alongside the linker: it costs the link no time, and no input can crash or hang us. */
+struct validator {
+    pid_t pid;
+    int gate; /* closing this tells it that the output is there */
+};
+
+static struct validator start_validator(struct front *front, bool will_link)
 {
-    const pid_t child = child_fork(&front->signals, SIGKILL);
-    if (child == 0) {
+    int gate[2] = {-1, -1};
+    if (will_link && front->command.is_shared && pipe2(gate, O_CLOEXEC) == 0) {
+        gate[0] = descriptor_set_aside(gate[0]);
+        gate[1] = descriptor_set_aside(gate[1]);
+    }
+    const pid_t pid = child_fork(&front->signals, SIGKILL);
+    if (pid == 0) {
         prctl(PR_SET_DUMPABLE, 0);
         for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
             close(fd);
-        _exit(check(front->arena, &front->linker, &front->command) ? EXIT_SUCCESS : EXIT_SUSPICIOUS);
+        close(gate[1]);
+        _exit(validate(front->arena, &front->linker, &front->command, gate[0]) ? EXIT_SUCCESS : EXIT_SUSPICIOUS);
     }
-    return child;
+    close(gate[0]);
+    return (struct validator){pid, gate[1]};
 }
 
-static bool is_suspicious(struct front *front, pid_t check)
+static bool is_suspicious(struct front *front, struct validator validator)
 {
     const double deadline = process_clock() + settings_patience(&front->settings);
-    return child_finish(&front->signals, check, deadline, -1, NULL) == EXIT_SUSPICIOUS;
+    close(validator.gate);
+    return child_finish(&front->signals, validator.pid, deadline, -1, NULL) == EXIT_SUSPICIOUS;
 }
 
-static void abandon_check(pid_t check)
+static void abandon(struct validator validator)
 {
-    if (check > 0 && kill(check, SIGKILL) == 0)
-        waitpid(check, NULL, 0);
+    if (validator.pid > 0 && kill(validator.pid, SIGKILL) == 0)
+        waitpid(validator.pid, NULL, 0);
+    close(validator.gate);
 }
 
 static bool consult(struct front *front, enum stage stage, const struct outcome *outcome)
@@ -86,29 +98,24 @@ static _Noreturn void supervise(struct front *front)
 {
     const bool is_strict = front->settings.mode == MODE_STRICT;
     struct outcome outcome = {.transcript = -1};
-    pid_t validator = start_check(front, validate_inputs);
-    bool has_doubts = false;
-    if (is_strict) {
-        has_doubts = is_suspicious(front, validator);
-        validator = -1;
-        if ((has_doubts && consult(front, STAGE_BEFORE, &outcome)) || front->signals.was_interrupted)
-            _exit(EXIT_FAILURE);
-    }
+    if (is_strict && is_suspicious(front, start_validator(front, false)) && consult(front, STAGE_BEFORE, &outcome))
+        _exit(EXIT_FAILURE);
+    if (front->signals.was_interrupted)
+        _exit(EXIT_FAILURE);
+
+    const struct validator validator = start_validator(front, true);
     if (!relay_run(&front->signals, strings_vector(front->arena, front->argv), &outcome)) {
-        abandon_check(validator);
+        abandon(validator);
         signals_restore(&front->signals);
         step_aside(front);
     }
     if (outcome.status != 0) {
-        abandon_check(validator);
+        abandon(validator);
         consult(front, STAGE_FAILED, &outcome);
-        child_exit_like(outcome.status);
-    }
-    has_doubts = is_suspicious(front, validator) || has_doubts ||
-                 (front->command.is_shared && is_suspicious(front, start_check(front, validate_output)));
-    if (has_doubts && consult(front, STAGE_PASSED, &outcome) && is_strict)
+    } else if (is_suspicious(front, validator) && consult(front, STAGE_PASSED, &outcome) && is_strict) {
         fail_strictly(front);
-    _exit(EXIT_SUCCESS);
+    }
+    child_exit_like(outcome.status);
 }
 
 static bool is_link_to_watch(const struct front *front, const struct driver *driver)

@@ -1,9 +1,10 @@
 #include "front/validate.h"
 
-#include "base/text.h"
 #include "link/foreign.h"
 #include "link/needed.h"
 #include "load/leftovers.h"
+
+#include <unistd.h>
 
 static bool reaches_needed_libraries(const struct link *link)
 {
@@ -16,23 +17,18 @@ static bool reaches_needed_libraries(const struct link *link)
     return true;
 }
 
-bool validate_inputs(struct arena *arena, const struct linker *linker, const struct command *command)
+static bool will_output_load(const struct link *link, int gate)
 {
-    const struct link *link = link_open(store_new(arena), linker, *command);
-    return !foreign_files(link).count && !foreign_libc_libraries(link).count && reaches_needed_libraries(link);
+    char byte = 0;
+    if (gate < 0 || !link->command.is_shared || read(gate, &byte, 1) != 0)
+        return true;
+    /* A store of its own, since the inputs may have included an earlier file of this name. */
+    return !leftovers_find(link, file_open(store_new(link->arena), link->command.output)).names.count;
 }
 
-bool validate_output(struct arena *arena, const struct linker *linker, const struct command *command)
+bool validate(struct arena *arena, const struct linker *linker, const struct command *command, int gate)
 {
-    struct store *store = store_new(arena);
-    struct file *output = file_open(store, command->output);
-    if (!leftovers_are_possible(output))
-        return true;
-    /* The objects have no more to tell, and there may be thousands. */
-    struct command libraries = *command;
-    libraries.requests = (struct requests){0};
-    FOR_EACH (const struct request request, command->requests)
-        if (request.is_library || !text_matches(request.name, "*.o *.a") || text_has(request.name, "crtbegin"))
-            LIST_ADD(arena, &libraries.requests, request);
-    return !leftovers_find(link_open(store, linker, libraries), output).names.count;
+    const struct link *link = link_open(store_new(arena), linker, *command);
+    return !foreign_files(link).count && !foreign_libc_libraries(link).count && reaches_needed_libraries(link) &&
+           will_output_load(link, gate);
 }

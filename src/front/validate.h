@@ -4,10 +4,9 @@
 
 #include "link/command.h"
 
-/* Is every input for the link's machine and C library, and can every needed library be reached? */
-bool validate_inputs(struct arena *arena, const struct linker *linker, const struct command *command);
-
-/* Of a shared library that has just been linked: is there no strong sign that it will not load? */
-bool validate_output(struct arena *arena, const struct linker *linker, const struct command *command);
+/* Is every input for the link's machine and C library, and can every needed library be reached? Unless `gate` is -1,
+ * it then waits for that pipe to close, as it does when the link has passed, and looks at a shared output too: is there
+ * no strong sign that it will not load? */
+bool validate(struct arena *arena, const struct linker *linker, const struct command *command, int gate);
 
 #endif

@@ -22,11 +22,6 @@ static struct strings unversioned_references(struct file *output)
     return names;
 }
 
-bool leftovers_are_possible(struct file *output)
-{
-    return output->kind == FILE_SHARED && unversioned_references(output).count;
-}
-
 static struct strings not_exported_by(struct arena *arena, struct strings names, struct files libraries)
 {
     struct strings left = {0};
@@ -112,7 +107,6 @@ static struct files supplied_with_host(const struct link *link, const struct hos
 struct leftovers leftovers_find(const struct link *link, struct file *output)
 {
     struct arena *arena = link->arena;
-    const struct files inputs = needed_shared_inputs(link);
     struct files loaded = needed_kept_in(link, output);
     struct strings names = not_exported_by(arena, unversioned_references(output), loaded);
     struct leftovers leftovers = {.host = names.count ? host_of(output) : NULL};
@@ -131,6 +125,6 @@ struct leftovers leftovers_find(const struct link *link, struct file *output)
     if (leftovers.host && names.count)
         leftovers.names = not_exported_by(arena, names, supplied_with_host(link, leftovers.host, output));
     else
-        leftovers.names = with_near_match(arena, names, inputs);
+        leftovers.names = with_near_match(arena, names, needed_shared_inputs(link));
     return leftovers;
 }

@@ -13,9 +13,6 @@ struct leftovers {
     const struct host *host;
 };
 
-/* False if the output alone shows that there are none. */
-bool leftovers_are_possible(struct file *output);
-
 struct leftovers leftovers_find(const struct link *link, struct file *output);
 
 #endif

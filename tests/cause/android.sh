@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # android_sysroot sets android_lib
+# shellcheck shell=bash disable=SC2034,SC2154 # cc and android_lib are shared with lib.bash
 # Android links, against sysroots in the NDK's layout.
 
 ndk() {

@@ -64,7 +64,7 @@ test_help_manual_and_completions_cover_every_option() {
             grep -q -e "$command).*$option" "$BIN/../share/zsh/site-functions/_ld-diag"
         done
     done
-    for variable in $(grep -o 'LD_DIAG_[A-Z]\+' "$TESTS/../src/base/settings.c"); do
+    grep -o 'LD_DIAG_[A-Z]\+' "$TESTS/../src/base/settings.c" | while read -r variable; do
         grep -q "$variable" "$BIN/../share/man/man1/ld.diag.1"
     done
     need zsh

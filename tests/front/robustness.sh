@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2154
 # Trouble of our own, and hostile surroundings, leave a link's result as it is.
 
 # unharmed [PREFIX...]: a good link passes in silence with the same output, and a bad one fails as it would.

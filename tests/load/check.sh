@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2154
 # ld-diag check, with the real loader as the judge.
 
 # fails PROGRAM CODE TEXT...: it does not run, and check says why.

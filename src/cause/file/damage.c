@@ -31,7 +31,7 @@ static const char *stored_link(struct file *file)
     name = text_starts(name, "!<symlink>") ? text_after(name, "!<symlink>")
            : text_starts(name, "link ")    ? text_after(name, "link ")
                                            : name;
-    return text_matches(name, "*.so *.so.* *.a *.o") && !strpbrk(name, " (") ? name : NULL;
+    return name && text_matches(name, "*.so *.so.* *.a *.o") && !strpbrk(name, " (") ? name : NULL;
 }
 
 static struct damage lost_symlink(const struct study *study, struct file *file, const char *name)

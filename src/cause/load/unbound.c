@@ -11,8 +11,7 @@
 void cause_leftover_symbols(struct study *study)
 {
     struct file *output = study->link->command.is_shared ? file_open(study->store, study->link->command.output) : NULL;
-    const struct leftovers leftovers =
-        output && leftovers_are_possible(output) ? leftovers_find(study->link, output) : (struct leftovers){0};
+    const struct leftovers leftovers = output ? leftovers_find(study->link, output) : (struct leftovers){0};
     FOR_EACH (const char *name, leftovers.names) {
         const struct binding *binding = resolution_find(study_resolution(study), name);
         missing_add(study, name, NULL, NULL)->is_tentative = !leftovers.host;
