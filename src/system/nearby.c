@@ -212,6 +212,11 @@ struct files nearby_find(struct site *site, nearby_filter *filter, const void *c
     return found;
 }
 
+bool nearby_is_release(const char *name, const void *link_name)
+{
+    return text_starts(text_after(name, link_name), ".");
+}
+
 static bool is_named(const char *name, const void *names)
 {
     return strings_have(*(const struct strings *)names, name);

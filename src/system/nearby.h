@@ -18,6 +18,9 @@ const struct listing *nearby_listing(struct site *site, enum ring ring);
 
 typedef bool nearby_filter(const char *name, const void *context);
 
+/* A filter: libz.so.1 and libz.so.1.3 are releases of libz.so. */
+bool nearby_is_release(const char *name, const void *link_name);
+
 /* The files whose names pass, for whatever machine, out to the first ring that has one that suits. */
 struct files nearby_find(struct site *site, nearby_filter *filter, const void *context);
 struct files nearby_named(struct site *site, struct strings names);

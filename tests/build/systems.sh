@@ -7,7 +7,7 @@ sources() {
 
 # The first suggested line for a build system.
 suggestion() {
-    sed -n "s/^ *$1: //p" "$META/output" | head -n 1
+    sed -n "s/^ *$1: //p" "$META/output" | sed -n 1p
 }
 
 test_make_and_the_summary() {

@@ -112,6 +112,16 @@ test_static_link_and_only_a_shared_library() {
     says 'only in the shared libgeo.so'
 }
 
+test_own_shared_library_beats_a_chance_match_in_an_archive() {
+    main_calling adler32
+    link gcc -static main.o -o app
+    finds library-not-linked
+    shared lib/libsum.so 'int adler32(void) { return 0; }'
+    link gcc -static main.o -o app
+    finds only-shared
+    says 'only in the shared libsum.so'
+}
+
 test_cxx_runtime() {
     obj main.cc 'int main() { try { throw 1; } catch (int) { delete new int; } }'
     link gcc main.o -o app

@@ -96,7 +96,7 @@ test_colours_on_a_terminal() {
     cc=$CROSS-gcc obj arm.c 'int arm;'
     obj host.c 'int host;'
     export TERM=xterm LD_DIAG_LINKER=$LLD
-    same "$(on_terminal ld.diag host.o arm.o | head -n 1)" "$(on_terminal "$(command -v "$LLD")" host.o arm.o)"
+    same "$(on_terminal ld.diag host.o arm.o | sed -n 1p)" "$(on_terminal "$(command -v "$LLD")" host.o arm.o)"
     try on_terminal ld.diag host.o arm.o
     prints $'ld.diag: \e[1;31merror'
     NO_COLOR=1 try on_terminal ld.diag host.o arm.o

@@ -4,6 +4,7 @@
  */
 #include "cause/absent/in_source.h"
 #include "diagnose/definitions.h"
+#include "object/dynamic.h"
 
 #include <string.h>
 
@@ -35,6 +36,9 @@ static bool is_own_declaration(struct study *study, struct missing *missing, con
 
 void cause_never_defined(struct study *study)
 {
+    /* A program that exists had a definition of everything when it was linked. */
+    if (study->load && dynamic_is_program(study->load->start->file))
+        return;
     const struct sighting sighting = in_source_find(study, is_own_declaration);
     if (!sighting.symbols.count)
         return;

@@ -26,8 +26,7 @@ static struct file *best_copy(struct files copies, struct file *needer)
 
 static bool has_stem(const char *name, const void *stem)
 {
-    const char *rest = text_after(name, stem);
-    return rest && (!*rest || *rest == '.');
+    return text_equal(name, stem) || nearby_is_release(name, stem);
 }
 
 struct absence absence_investigate(struct study *study, const char *name, struct file *needer)

@@ -34,11 +34,6 @@ static struct file *inside_copied_root(const struct study *study, const char *pa
     return NULL;
 }
 
-static bool is_release_of(const char *name, const void *link_name)
-{
-    return text_starts(text_after(name, link_name), ".");
-}
-
 struct casualty {
     const struct input *input;
     const char *path;
@@ -55,7 +50,7 @@ static struct casualty inspect(struct study *study, const struct input *input)
         casualty.path = NULL; /* it leads to a foreign file, and there is no better one */
     if (casualty.path && !casualty.meant) {
         const struct files releases =
-            nearby_suitable(study->site, nearby_find(study->site, is_release_of, path_base(casualty.path)));
+            nearby_suitable(study->site, nearby_find(study->site, nearby_is_release, path_base(casualty.path)));
         casualty.meant = releases.count ? releases.items[0] : NULL;
     }
     return casualty;

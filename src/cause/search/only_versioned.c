@@ -9,16 +9,11 @@
 
 #include <string.h>
 
-static bool is_release_of(const char *name, const void *link_name)
-{
-    return text_starts(text_after(name, link_name), ".");
-}
-
 /* The most useful release, by its soname if that exists. */
 static struct file *best_release(struct study *study, const struct input *input)
 {
     const char *link_name = text_format(study->arena, "lib%s.so", input->request.name);
-    const struct files releases = nearby_suitable(study->site, nearby_find(study->site, is_release_of, link_name));
+    const struct files releases = nearby_suitable(study->site, nearby_find(study->site, nearby_is_release, link_name));
     struct file *best = NULL;
     FOR_EACH (struct file *release, releases)
         if (!best || unfound_usefulness(study, release) > unfound_usefulness(study, best) ||

@@ -3,12 +3,19 @@
  *     gcc -static main.o -lcurl      # libcurl.a needs libpsl, of which there is no archive
  */
 #include "cause/cause.h"
-#include "system/catalogue.h"
+#include "diagnose/candidates.h"
 
-void cause_no_static_build(struct study *study)
+static const struct provider *first_within(struct providers providers, enum ring farthest)
+{
+    for (size_t i = 0; i < providers.count; i++)
+        if (providers.items[i].library->ring <= farthest)
+            return &providers.items[i];
+    return NULL;
+}
+
+static void report_shared_only(struct study *study, struct missing_symbols unclaimed, enum ring farthest)
 {
     struct arena *arena = study->arena;
-    const struct missing_symbols unclaimed = missing_unclaimed(study);
     if (!study->site->is_static || !unclaimed.count)
         return;
     struct site dynamic = *study->site;
@@ -24,7 +31,7 @@ void cause_no_static_build(struct study *study)
     struct missing_symbols symbols = {0};
     struct strings names = {0};
     for (size_t i = 0; i < queries.count; i++) {
-        const struct provider *first = queries.items[i].found->count ? &queries.items[i].found->items[0] : NULL;
+        const struct provider *first = first_within(*queries.items[i].found, farthest);
         if (first && first->library->code->kind == FILE_SHARED && !first->is_inline_copy) {
             LIST_ADD(arena, &symbols, unclaimed.items[i]);
             strings_add_once(arena, &names, path_base(first->library->file->path));
@@ -38,4 +45,23 @@ void cause_no_static_build(struct study *study)
     cause_claim_and_show(study, finding, symbols);
     finding_advise(finding, EFFORT_INSTALL, "build or install %s, or link without -static",
                    cause_verb(names.count, "its static library", "their static libraries"));
+}
+
+/* The project's own shared library beats a chance match in some archive of the system's. */
+void cause_no_own_static_build(struct study *study)
+{
+    if (!study->site->is_static)
+        return;
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    candidates_find(study, unclaimed);
+    struct missing_symbols doubtful = {0};
+    FOR_EACH (struct missing *missing, unclaimed)
+        if (candidates_best(study, missing) && !candidates_convince(study, missing))
+            LIST_ADD(study->arena, &doubtful, missing);
+    report_shared_only(study, doubtful, RING_PROJECT);
+}
+
+void cause_no_static_build(struct study *study)
+{
+    report_shared_only(study, missing_unclaimed(study), RING_COUNT);
 }
