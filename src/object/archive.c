@@ -214,7 +214,7 @@ static int compare_offsets(const void *a, const void *b)
 struct file *archive_index_member(struct file *file, const struct archive_index *index)
 {
     const struct archive *archive = archive_read(file);
-    if (!archive->members.count)
+    if (!archive->members.count || !archive->header_offsets)
         return NULL;
     const uint64_t offset = big_endian(index->offsets + (index->position - 1) * index->width, index->width);
     const uint64_t *hit =

@@ -71,7 +71,7 @@ static const char *ask_cross_tool(const struct file *object, struct section sect
         process_ask(arena, strings_of(arena, text_format(arena, "%s-addr2line", triple), "-e", object->path, "-j",
                                       section.name, text_format(arena, "0x%" PRIx64, offset), NULL));
     const char *place = answer ? text_until(arena, answer, "(\n") : NULL;
-    if (!text_matches(place, "[!?]*:[1-9]*"))
+    if (!place || !text_matches(place, "[!?]*:[1-9]*"))
         return NULL;
     return text_copy(arena, place, strlen(place) - text_ends(place, " "));
 }
