@@ -92,6 +92,7 @@ test_pipes_and_devices() {
 }
 
 test_file_shrinks_while_it_is_read() {
+    export ASAN_OPTIONS+=:handle_sigbus=0 # a mapping that shrinks ends the explainer, and that is the design
     vendor_sdk
     cp "$(gcc -print-file-name=libm.so.6)" whole.so
     script fake <<<'exit "$STATUS"'

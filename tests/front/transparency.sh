@@ -154,5 +154,7 @@ test_unknown_values_of_our_variables() {
 }
 
 test_needs_only_libc() {
-    same "$(readelf -d "$WRAPPER" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' | grep -v -e san -e ^ld-)" libc.so.6
+    local excused='^ld-'
+    if grep -q __asan_init "$WRAPPER"; then excused+='|san|^libm\.|^libgcc_s'; fi
+    same "$(readelf -d "$WRAPPER" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' | grep -vE "$excused")" libc.so.6
 }
