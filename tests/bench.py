@@ -116,15 +116,15 @@ def failure():
 
 def flood():
     """The linker only replays its messages, so that all the time is ours."""
-    argv = ["gcc", "-fuse-ld=gold", *llvm_link()]
+    argv = ["gcc", "-fuse-ld=bfd", *llvm_link()]
     messages = subprocess.run(argv, capture_output=True, text=True, check=False).stderr
     with open("messages", "w", encoding="utf-8") as file:
         file.write(messages)
-    with open("ld.gold", "w", encoding="ascii") as file:
+    with open("ld.bfd", "w", encoding="ascii") as file:
         file.write("#!/bin/sh\ncat messages >&2; exit 1\n")
-    os.chmod("ld.gold", 0o755)
+    os.chmod("ld.bfd", 0o755)
     label = f"{messages.count('undefined reference')} undefined references, no trial"
-    compare(label, ["./ld.gold"], [argv[0], HOOK, *argv[1:]], 3, LD_DIAG_BUDGET="0", LD_DIAG_LINKER="./ld.gold")
+    compare(label, ["./ld.bfd"], [argv[0], HOOK, *argv[1:]], 3, LD_DIAG_BUDGET="0", LD_DIAG_LINKER="./ld.bfd")
 
 
 def check():
