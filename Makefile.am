@@ -2,9 +2,14 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(builddir)/src
 AM_CFLAGS = -std=c11 $(WARNINGS)
 
 include src/sources.am
+include src/cause/sources.am
+
+# A new cause changes the registry, and that is how the build learns of its file.
+$(srcdir)/src/cause/sources.am: $(srcdir)/src/cause/registry.def
+	$(AM_V_GEN)cd $(srcdir) && src/cause/list-sources
 
 noinst_LIBRARIES = libdiag.a
-libdiag_a_SOURCES = $(library_sources)
+libdiag_a_SOURCES = $(library_sources) $(cause_sources)
 
 # The wrapper takes nothing from libbfd, and so needs only libc at run time.
 bin_PROGRAMS = ld.diag
@@ -79,6 +84,10 @@ bench: stage
 check-binutils: stage
 	$(srcdir)/tests/binutils '$(abs_builddir)/staged$(bindir)'
 
+SEEDS = 1 2000
+check-faults: stage
+	python3 -B $(srcdir)/tests/faults '$(abs_builddir)/staged$(pkglibexecdir)' $(SEEDS)
+
 FUZZ_SECONDS = 300
 fuzz: $(BUILT_SOURCES)
 	$(srcdir)/tests/fuzz/run $(FUZZ_SECONDS)
@@ -86,6 +95,6 @@ fuzz: $(BUILT_SOURCES)
 clean-local:
 	rm -rf staged fuzz
 
-EXTRA_DIST = bootstrap doc tests
+EXTRA_DIST = bootstrap doc src/cause/list-sources tests
 
-.PHONY: FORCE stage demo bench check-binutils fuzz
+.PHONY: FORCE stage demo bench check-binutils check-faults fuzz

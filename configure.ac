@@ -7,6 +7,9 @@ AC_CANONICAL_HOST
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
+dnl Automake reads the list of the causes next, so it must exist by now.
+m4_syscmd([test -f src/cause/sources.am || src/cause/list-sources])
+
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE

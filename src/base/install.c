@@ -5,7 +5,7 @@
 
 #include <sys/auxv.h>
 
-const char *install_self(struct arena *arena)
+static const char *own_path(struct arena *arena)
 {
     const char *started_as = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
     const char *self = path_real(arena, "/proc/self/exe");
@@ -16,7 +16,7 @@ const char *install_self(struct arena *arena)
 
 const char *install_libexec(struct arena *arena)
 {
-    const char *beside = path_real(arena, path_join(arena, path_dir(arena, install_self(arena)), BIN_TO_LIBEXEC));
+    const char *beside = path_real(arena, path_join(arena, path_dir(arena, own_path(arena)), BIN_TO_LIBEXEC));
     return beside ? beside : PKGLIBEXECDIR;
 }
 

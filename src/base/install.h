@@ -4,9 +4,6 @@
 
 #include "base/arena.h"
 
-/* The running program, without symlinks. */
-const char *install_self(struct arena *arena);
-
 /* For the programs in bin: libexec/ld-diag, and a file in it. */
 const char *install_libexec(struct arena *arena);
 const char *install_helper(struct arena *arena, const char *name);

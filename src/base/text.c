@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/utf8.h"
+
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
@@ -154,12 +156,39 @@ const char *text_size(struct arena *arena, uint64_t bytes)
     return text_format(arena, "%.1f %s", size, units[unit]);
 }
 
-const char *text_quote(struct arena *arena, const char *word)
+const char *text_escape(struct arena *arena, const char *text)
+{
+    struct buffer safe = buffer_new(arena);
+    while (*text) {
+        const unsigned char byte = (unsigned char)*text;
+        const size_t length = utf8_length(text);
+        const bool is_c1_control = byte == 0xc2 && (unsigned char)text[1] < 0xa0;
+        if (length && byte >= ' ' && byte != 0x7f && !is_c1_control) {
+            buffer_add_span(&safe, text, length);
+            text += length;
+        } else {
+            buffer_format(&safe, "\\x%02x", byte);
+            text++;
+        }
+    }
+    return safe.text;
+}
+
+const char *text_quote_for_script(struct arena *arena, const char *word)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
     if (*word && !word[strspn(word, plain)])
         return word;
     return text_format(arena, "'%s'", text_replace(arena, word, "'", "'\\''"));
+}
+
+/* What a terminal cannot show goes into $'...', where the shell turns the escapes back into the bytes. */
+const char *text_quote(struct arena *arena, const char *word)
+{
+    if (text_equal(text_escape(arena, word), word))
+        return text_quote_for_script(arena, word);
+    word = text_replace(arena, text_replace(arena, word, "\\", "\\\\"), "'", "\\'");
+    return text_format(arena, "$'%s'", text_escape(arena, word));
 }
 
 const char *text_quote_all(struct arena *arena, struct strings words)

@@ -47,9 +47,15 @@ const char *text_count(struct arena *arena, size_t count, const char *noun);
 /* "12 bytes", "3.0 GiB". */
 const char *text_size(struct arena *arena, uint64_t bytes);
 
-/* A word, or several, as a shell would read them back. */
+/* Text from a file, made safe for a terminal: control bytes and invalid UTF-8 are spelled out. */
+const char *text_escape(struct arena *arena, const char *text);
+
+/* A word, or several, to be pasted from a terminal into a shell. */
 const char *text_quote(struct arena *arena, const char *word);
 const char *text_quote_all(struct arena *arena, struct strings words);
+
+/* A word for a file that any POSIX shell reads. Its bytes stay as they are. */
+const char *text_quote_for_script(struct arena *arena, const char *word);
 
 /* The edits (a swap of neighbours is one) that turn `a` into `b`, or more than `limit`. */
 size_t text_distance(const char *a, const char *b, size_t limit);

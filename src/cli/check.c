@@ -36,7 +36,7 @@ static void note_status(struct checker *checker, int status)
 static void show_progress(const struct checker *checker, const char *text)
 {
     if (checker->has_progress)
-        fprintf(stderr, "\r\033[K%.70s", report_escape(checker->arena, text));
+        fprintf(stderr, "\r\033[K%.70s", text_escape(checker->arena, text));
 }
 
 static void print_verdict(const struct checker *checker, const struct load *load, struct findings findings,
@@ -115,6 +115,9 @@ static void check_folder(struct checker *checker, const char *dir, int depth)
             continue;
         if (S_ISDIR(status.st_mode) && depth < DEEPEST_FOLDER)
             check_folder(checker, path, depth + 1);
+        else if (S_ISDIR(status.st_mode))
+            note_status(checker, cli_fail(arena, STATUS_MISUSE, "%s is more than %d folders deep, and was not checked",
+                                          path, DEEPEST_FOLDER));
         struct file *file = S_ISREG(status.st_mode) ? open_file(checker, path) : NULL;
         if (file && (file->kind == FILE_SHARED || file->kind == FILE_PROGRAM ||
                      (text_has(name, ".so") && is_named_like_code(path)))) {

@@ -8,7 +8,7 @@ void cli_say(struct arena *arena, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    puts(report_escape(arena, text_vformat(arena, format, values)));
+    puts(text_escape(arena, text_vformat(arena, format, values)));
     va_end(values);
 }
 
@@ -17,7 +17,7 @@ int cli_fail(struct arena *arena, enum status status, const char *format, ...)
     va_list values;
     va_start(values, format);
     fflush(stdout);
-    fprintf(stderr, "ld-diag: %s\n", report_escape(arena, text_vformat(arena, format, values)));
+    fprintf(stderr, "ld-diag: %s\n", text_escape(arena, text_vformat(arena, format, values)));
     va_end(values);
     return (int)status;
 }

@@ -1,5 +1,6 @@
 #include "diagnose/diagnose.h"
 
+#include "diagnose/edit.h"
 #include "diagnose/missing.h"
 #include "diagnose/recipes.h"
 
@@ -61,6 +62,25 @@ static void clarify_symptoms(struct study *study, const struct bench *bench)
     }
 }
 
+/* A linker that stopped at duplicates is asked what else it would have found. The flag is never offered as a fix. */
+static void look_past_duplicates(struct study *study, const struct bench *bench)
+{
+    struct symptoms *symptoms = &study->symptoms;
+    if (!study->link->linker->traits->stops_at_duplicates || !symptoms->counts[SYMPTOM_DUPLICATE] ||
+        symptoms->counts[SYMPTOM_UNDEFINED])
+        return;
+    struct edit edit = {0};
+    edit_append_option(study, &edit, "--allow-multiple-definition", NULL);
+    const struct symptoms later = trial_run(study, bench, &edit).symptoms;
+    FOR_EACH (const struct symptom symptom, later) {
+        if (symptom.kind == SYMPTOM_UNDEFINED) {
+            LIST_ADD(study->arena, symptoms, symptom);
+            symptoms->counts[SYMPTOM_UNDEFINED]++;
+            study->missing = NULL;
+        }
+    }
+}
+
 static bool overlaps_any(const struct finding *finding, struct findings others)
 {
     FOR_EACH (const struct finding *other, others)
@@ -115,6 +135,16 @@ static bool drop_refuted(struct diagnosis *diagnosis, const struct study *next)
     return has_dropped;
 }
 
+/* A trial has more files in it, so it may know more about a symbol that had no cause. */
+static void drop_superseded(struct diagnosis *diagnosis, const struct study *next)
+{
+    struct findings kept = {0};
+    FOR_EACH (struct finding *finding, diagnosis->findings)
+        if (!finding->is_last_resort || !overlaps_any(finding, next->findings))
+            LIST_ADD(next->arena, &kept, finding);
+    diagnosis->findings = kept;
+}
+
 /* Takes in the errors that were hidden behind the ones now mended. Returns whether any of them has an edit to try. */
 static bool adopt_new(struct diagnosis *diagnosis, const struct study *next)
 {
@@ -161,6 +191,7 @@ static bool learn_from_failure(struct diagnosis *diagnosis, const struct trial *
     if (drop_refuted(diagnosis, &next))
         return true;
     const struct findings tried = diagnosis->findings;
+    drop_superseded(diagnosis, &next);
     if (adopt_new(diagnosis, &next))
         return true;
     const struct findings with_new = diagnosis->findings;
@@ -230,8 +261,10 @@ static struct findings rank(const struct study *study, struct findings findings)
 
 struct findings diagnose(struct study *study, struct causes causes, const struct bench *bench)
 {
-    if (study->stage == STAGE_FAILED && !study->witness)
+    if (study->stage == STAGE_FAILED && !study->witness && link_is_whole(study->link)) {
         clarify_symptoms(study, bench);
+        look_past_duplicates(study, bench);
+    }
     examine(study, causes);
     struct diagnosis diagnosis = {study, causes, bench, study->findings};
     if (study->link)

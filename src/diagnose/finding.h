@@ -58,6 +58,7 @@ struct finding {
     struct fixes fixes;       /* edits first. Those after the first are in reserve, for when a trial refutes it */
     struct strings recipes;   /* the first fix in the terms of the build system */
     const char *confirmation; /* if it is only likely: the command that would confirm it */
+    bool is_last_resort;      /* it names no cause, only where we looked */
     struct table listed;
 };
 

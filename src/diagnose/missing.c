@@ -23,17 +23,6 @@ struct missing *missing_add(struct study *study, const char *name, const char *v
     return missing;
 }
 
-/* A shared library's reference is content with any library that the loader will bring. */
-static bool is_met_by_dependency(const struct resolution *resolution, const struct unit *referrer, const char *name)
-{
-    const struct symbol *reference = symbols_find_reference(referrer->file, name);
-    const char *version = reference ? reference->version : NULL;
-    FOR_EACH (const struct need *need, resolution->needs)
-        if (need->file && symbols_exports(need->file, name, version))
-            return true;
-    return false;
-}
-
 static struct missing *add_binding(struct study *study, const struct binding *binding, const char *version)
 {
     struct missing *missing = missing_add(study, binding->name, version, NULL);
@@ -44,8 +33,8 @@ static struct missing *add_binding(struct study *study, const struct binding *bi
             missing_add(study, binding->name, NULL, referrer->file);
     const bool has_objects = missing->referrers.count;
     FOR_EACH (const struct unit *referrer, binding->referrers)
-        if (!has_objects &&
-            (referrer->file->kind != FILE_SHARED || !is_met_by_dependency(study->resolution, referrer, binding->name)))
+        if (!has_objects && (referrer->file->kind != FILE_SHARED ||
+                             !resolution_meets_by_dependency(study->resolution, referrer, binding->name)))
             missing_add(study, binding->name, NULL, referrer->file);
     return missing;
 }
@@ -113,9 +102,9 @@ static void add_unreported(struct study *study)
             continue;
         FOR_EACH (const struct unit *referrer, binding->referrers) {
             const bool is_library = referrer->file->kind == FILE_SHARED;
-            if (is_library
-                    ? command->checks_libraries && !is_met_by_dependency(study->resolution, referrer, binding->name)
-                    : checks_objects && !text_equal(binding->name, "__tls_get_addr"))
+            if (is_library ? command->checks_libraries &&
+                                 !resolution_meets_by_dependency(study->resolution, referrer, binding->name)
+                           : checks_objects && !text_equal(binding->name, "__tls_get_addr"))
                 add_binding(study, binding, NULL);
         }
     }

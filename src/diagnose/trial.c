@@ -14,7 +14,7 @@ enum {
 
 static const char out_of_time[] = "the budget ran out; LD_DIAG_BUDGET raises it";
 
-const char *trial_obstacle(const struct study *study, const struct bench *bench)
+static const char *find_obstacle(const struct study *study, const struct bench *bench)
 {
     if (study->witness)
         return "a command from a log is never run";
@@ -67,7 +67,7 @@ struct trial trial_run(const struct study *study, const struct bench *bench, con
 {
     struct arena *arena = study->arena;
     const struct linker *linker = study->link->linker;
-    struct trial trial = {.end = TRIAL_NOT_RUN, .obstacle = trial_obstacle(study, bench)};
+    struct trial trial = {.end = TRIAL_NOT_RUN, .obstacle = find_obstacle(study, bench)};
     if (trial.obstacle)
         return trial;
     const struct expansion expansion = expand_edit(study, edit, bench->scratch, bench->deadline);

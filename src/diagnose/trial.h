@@ -23,9 +23,6 @@ struct trial {
     struct symptoms symptoms; /* in English, complete, and with names not demangled */
 };
 
-/* Why no trial can run now, or NULL if one can. */
-const char *trial_obstacle(const struct study *study, const struct bench *bench);
-
 struct trial trial_run(const struct study *study, const struct bench *bench, const struct edit *edit);
 
 #endif

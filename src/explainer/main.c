@@ -50,7 +50,7 @@ static void publish(const struct study *study, struct report report, bool has_co
     fputs(report_text(arena, "ld.diag", report.findings, has_colour), stdout);
     summary_record(arena, report.output, report.findings);
     if (path && report.findings.count && !io_append_line(path, report_json(arena, &report)))
-        printf("ld.diag: note: cannot write the report %s: %s\n", report_escape(arena, path), strerror(errno));
+        printf("ld.diag: note: cannot write the report %s: %s\n", text_escape(arena, path), strerror(errno));
 }
 
 static bool explain(struct arena *arena, char **argv)

@@ -94,21 +94,26 @@ static _Noreturn void fail_strictly(const struct front *front)
     _exit(EXIT_FAILURE);
 }
 
+static bool may_start_strictly(struct front *front)
+{
+    const bool has_problem = is_suspicious(front, start_validator(front, false)) &&
+                             consult(front, STAGE_BEFORE, &(struct outcome){.transcript = -1});
+    return !has_problem && !front->signals.was_interrupted;
+}
+
 static _Noreturn void supervise(struct front *front)
 {
     const bool is_strict = front->settings.mode == MODE_STRICT;
-    struct outcome outcome = {.transcript = -1};
-    if (is_strict && is_suspicious(front, start_validator(front, false)) && consult(front, STAGE_BEFORE, &outcome))
-        _exit(EXIT_FAILURE);
-    if (front->signals.was_interrupted)
+    if (is_strict && !may_start_strictly(front))
         _exit(EXIT_FAILURE);
 
-    const struct validator validator = start_validator(front, true);
-    if (!relay_run(&front->signals, strings_vector(front->arena, front->argv), &outcome)) {
-        abandon(validator);
+    const struct relay relay = relay_start(&front->signals, strings_vector(front->arena, front->argv));
+    if (relay.linker < 0) {
         signals_restore(&front->signals);
         step_aside(front);
     }
+    const struct validator validator = start_validator(front, true);
+    const struct outcome outcome = relay_follow(&front->signals, relay);
     if (outcome.status != 0) {
         abandon(validator);
         consult(front, STAGE_FAILED, &outcome);
@@ -133,7 +138,8 @@ static int report_no_linker(struct arena *arena, const struct location *location
             "ld.diag: error: cannot find the real linker [no-linker]\n"
             "    looked for %s in %s\n"
             "  fix: install it, or set LD_DIAG_LINKER to its path\n",
-            text_list(arena, location->names, location->names.count), text_join(arena, location->places, ", "));
+            text_escape(arena, text_list(arena, location->names, location->names.count)),
+            text_escape(arena, text_join(arena, location->places, ", ")));
     return 127;
 }
 

@@ -83,26 +83,8 @@ static ssize_t pass_on(int fd, struct outcome *outcome)
     return got;
 }
 
-/* Waits for the linker and not for the end of its output, which mold's background child holds open. */
-static void follow(struct signals *signals, pid_t linker, int fd, struct outcome *outcome)
+struct relay relay_start(const struct signals *signals, char *const *argv)
 {
-    struct pollfd watched[] = {{.fd = signals->fd, .events = POLLIN}, {.fd = fd, .events = POLLIN}};
-    fcntl(fd, F_SETFL, O_NONBLOCK);
-    while (waitpid(linker, &outcome->status, WNOHANG) == 0) {
-        poll(watched, COUNT_OF(watched), -1);
-        for (int signal_number; (signal_number = signals_take(signals));)
-            kill(linker, signal_number);
-        const ssize_t got = watched[1].revents ? pass_on(fd, outcome) : 1;
-        if (got == 0 || (got < 0 && errno != EAGAIN))
-            watched[1].fd = -1;
-    }
-    for (int reads = 0; reads < MOST_LATE_READS && pass_on(fd, outcome) > 0; reads++)
-        continue;
-}
-
-bool relay_run(struct signals *signals, char *const *argv, struct outcome *outcome)
-{
-    *outcome = (struct outcome){.transcript = -1};
     const struct channel channel = open_channel();
     const pid_t linker = channel.ours >= 0 && channel.theirs >= 0 ? child_fork(signals, SIGKILL) : -1;
     if (linker == 0) {
@@ -112,8 +94,27 @@ bool relay_run(struct signals *signals, char *const *argv, struct outcome *outco
         relay_exec(argv);
     }
     close(channel.theirs);
-    if (linker > 0)
-        follow(signals, linker, channel.ours, outcome);
-    close(channel.ours);
-    return linker > 0;
+    if (linker < 0)
+        close(channel.ours);
+    return (struct relay){linker, channel.ours};
+}
+
+/* Waits for the linker and not for the end of its output, which mold's background child holds open. */
+struct outcome relay_follow(struct signals *signals, struct relay relay)
+{
+    struct outcome outcome = {.transcript = -1};
+    struct pollfd watched[] = {{.fd = signals->fd, .events = POLLIN}, {.fd = relay.fd, .events = POLLIN}};
+    fcntl(relay.fd, F_SETFL, O_NONBLOCK);
+    while (waitpid(relay.linker, &outcome.status, WNOHANG) == 0) {
+        poll(watched, COUNT_OF(watched), -1);
+        for (int signal_number; (signal_number = signals_take(signals));)
+            kill(relay.linker, signal_number);
+        const ssize_t got = watched[1].revents ? pass_on(relay.fd, &outcome) : 1;
+        if (got == 0 || (got < 0 && errno != EAGAIN))
+            watched[1].fd = -1;
+    }
+    for (int reads = 0; reads < MOST_LATE_READS && pass_on(relay.fd, &outcome) > 0; reads++)
+        continue;
+    close(relay.fd);
+    return outcome;
 }

@@ -10,8 +10,15 @@ struct outcome {
     bool ends_in_mid_line;
 };
 
-/* Returns false if the linker could not be started this way. Then nothing has happened yet. */
-bool relay_run(struct signals *signals, char *const *argv, struct outcome *outcome);
+struct relay {
+    pid_t linker; /* -1 if it could not be started this way. Then nothing has happened yet */
+    int fd;       /* what it prints */
+};
+
+struct relay relay_start(const struct signals *signals, char *const *argv);
+
+/* Passes on the linker's messages, and signals to it, until it ends. */
+struct outcome relay_follow(struct signals *signals, struct relay relay);
 
 /* Becomes the linker. */
 _Noreturn void relay_exec(char *const *argv);

@@ -43,9 +43,10 @@ static bool add_compiler(const struct hooks *hooks, const char *draft, const cha
     const char *own_dir = toolchain_gcc_dir(arena, compiler);
     if (!own_dir)
         return true;
-    const char *shim = text_replace(arena, hooks->shim, "@SHIMS@", text_quote(arena, path_join(arena, home, "bin")));
-    shim = text_replace(arena, shim, "@SPECS@", text_quote(arena, path_join(arena, home, "gcc.specs")));
-    shim = text_replace(arena, shim, "@COMPILER@", text_quote(arena, compiler));
+    const char *shim =
+        text_replace(arena, hooks->shim, "@SHIMS@", text_quote_for_script(arena, path_join(arena, home, "bin")));
+    shim = text_replace(arena, shim, "@SPECS@", text_quote_for_script(arena, path_join(arena, home, "gcc.specs")));
+    shim = text_replace(arena, shim, "@COMPILER@", text_quote_for_script(arena, compiler));
     /* GCC tries TRIPLE/VERSION first. Libtool runs the linker that GCC names, and this path tells which one it is. */
     const char *for_target =
         text_format(arena, "%s/linkers/%s/%s", draft, path_base(path_dir(arena, own_dir)), path_base(own_dir));

@@ -114,7 +114,6 @@ struct command command_parse(struct arena *arena, const struct traits *traits, s
         else if (!take_state(&parser, &argument) && !take_value(&parser, &argument))
             take_switch(&parser, argument.option);
     }
-    command->has_output = command->output;
     if (!command->output)
         command->output = "a.out";
     if (text_equal(command->sysroot, "") || text_equal(command->sysroot, "/"))

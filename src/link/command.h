@@ -36,7 +36,7 @@ struct command {
     struct strings library_dirs, rpaths, rpath_links, scripts, version_scripts;
     struct strings wanted, defined, wrapped; /* symbols of -u and -e, of --defsym, and of --wrap */
     unsigned group_count;
-    bool has_output, is_info;
+    bool is_info;
     bool is_shared, is_pie, is_relocatable;
     bool is_static; /* throughout */
     bool is_big_endian, is_little_endian;

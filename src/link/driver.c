@@ -68,15 +68,6 @@ struct strings driver_environment(struct arena *arena, const struct driver *driv
     return read_vector(arena, driver->pid, "environ");
 }
 
-const char *driver_option(const struct driver *driver, const char *prefix)
-{
-    const char *value = NULL;
-    FOR_EACH (const char *word, driver->argv)
-        if (text_starts(word, prefix))
-            value = word + strlen(prefix);
-    return value;
-}
-
 const char *driver_clang_triple(struct arena *arena, const struct driver *driver)
 {
     if (driver->kind != DRIVER_CLANG)

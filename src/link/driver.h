@@ -26,9 +26,6 @@ struct driver driver_find(struct arena *arena, pid_t parent);
 /* The environment that the driver started with, before it changed any of it for its children. */
 struct strings driver_environment(struct arena *arena, const struct driver *driver);
 
-/* The value of the last argument that starts with `prefix`, or NULL. */
-const char *driver_option(const struct driver *driver, const char *prefix);
-
 /* The triple that the user gave clang, by an option or in its name. NULL if none. */
 const char *driver_clang_triple(struct arena *arena, const struct driver *driver);
 

@@ -1,8 +1,22 @@
 #include "link/foreign.h"
 
+#include "base/path.h"
+#include "base/text.h"
 #include "link/needed.h"
 #include "object/archive.h"
 #include "object/dynamic.h"
+
+/* The compiler's own archives are in every link, with hundreds of members from one build. The first speaks for all. */
+static struct files parts_to_judge(struct arena *arena, struct file *archive)
+{
+    if (!text_matches(path_base(archive->path), "libgcc.a libgcc_eh.a libc_nonshared.a libclang_rt.*"))
+        return archive_read(archive)->members;
+    struct files parts = {0};
+    struct file *first = archive_first_code(archive);
+    if (first)
+        LIST_ADD(arena, &parts, first);
+    return parts;
+}
 
 struct files foreign_files(const struct link *link)
 {
@@ -17,7 +31,8 @@ struct files foreign_files(const struct link *link)
             LIST_ADD(link->arena, &foreign, file);
             continue;
         }
-        FOR_EACH (struct file *member, archive_read(file)->members)
+        const struct files members = parts_to_judge(link->arena, file);
+        FOR_EACH (struct file *member, members)
             if (target_conflicts(member->target, link->target))
                 LIST_ADD(link->arena, &foreign, member);
     }

@@ -212,6 +212,11 @@ enum libc link_libc(const struct link *link)
     return libc;
 }
 
+bool link_is_whole(const struct link *link)
+{
+    return link->command.is_whole && !link->is_cut_short;
+}
+
 bool link_is_native(const struct link *link)
 {
     const struct target host = target_of_host();

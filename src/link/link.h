@@ -50,6 +50,9 @@ struct target link_target_of(const struct link *link, struct file *file);
 /* The C library that the link is for. */
 enum libc link_libc(const struct link *link);
 
+/* Whether we have read all that the linker reads: no response file or script was past our limits. */
+bool link_is_whole(const struct link *link);
+
 /* Whether the output is meant to run on this machine, with this machine's libraries. */
 bool link_is_native(const struct link *link);
 

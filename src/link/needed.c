@@ -68,12 +68,8 @@ static bool try_route(const struct link *link, struct need *need, struct route r
 {
     FOR_EACH (const char *dir, route.dirs) {
         struct file *file = file_open(link->store, path_join(link->arena, expand_tokens(link, need, dir), need->name));
-        if (file->kind != FILE_SHARED)
+        if (file->kind != FILE_SHARED || target_conflicts(file->target, link->target))
             continue;
-        if (target_conflicts(file->target, link->target)) {
-            files_add_once(&need->foreign, file);
-            continue;
-        }
         need->file = file;
         need->route = route.name;
         return true;

@@ -11,7 +11,6 @@ struct need {
     const struct need *parent; /* the need that brought in `needer`, or NULL if that is an input */
     struct file *file;         /* NULL if it was not found */
     const char *route;         /* what led to it: "-rpath-link" */
-    struct files foreign;      /* copies that were passed over as being for another machine */
 };
 
 struct needs {

@@ -241,6 +241,16 @@ const struct binding *resolution_find(const struct resolution *resolution, const
     return table_get(&resolution->table, name);
 }
 
+bool resolution_meets_by_dependency(const struct resolution *resolution, const struct unit *library, const char *name)
+{
+    const struct symbol *reference = symbols_find_reference(library->file, name);
+    const char *version = reference ? reference->version : NULL;
+    FOR_EACH (const struct need *need, resolution->needs)
+        if (need->file && symbols_exports(need->file, name, version))
+            return true;
+    return false;
+}
+
 bool resolve_is_synthetic(const char *name)
 {
     return text_matches(name,

@@ -78,8 +78,6 @@ struct script script_read(struct file *file)
             at = read_inputs(arena, &script, tokens, at + 1, text_equal(command, "GROUP"));
         else if (text_equal(command, "SEARCH_DIR"))
             strings_add(arena, &script.search_dirs, tokens.items[at + 1]);
-        else if (text_equal(command, "OUTPUT_FORMAT"))
-            script.format = tokens.items[at + 1];
     }
     return script;
 }

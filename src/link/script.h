@@ -9,7 +9,6 @@ struct script {
     bool is_script;           /* it starts as one, and is not just some text */
     struct requests requests; /* those of a GROUP have group 1 */
     struct strings search_dirs;
-    const char *format; /* of OUTPUT_FORMAT, or NULL */
 };
 
 struct script script_read(struct file *file);

@@ -19,7 +19,6 @@ static const struct long_option {
     {"as-needed", NONE, OPTION_AS_NEEDED},
     {"Bdynamic dy call_shared", NONE, OPTION_DYNAMIC},
     {"Bstatic dn static non_shared N n omagic nmagic", NONE, OPTION_STATIC},
-    {"copy-dt-needed-entries", NONE, OPTION_COPY_NEEDED},
     {"defsym", VALUE, OPTION_DEFINE},
     {"dynamic-linker", VALUE, OPTION_INTERPRETER},
     {"EB", NONE, OPTION_BIG_ENDIAN},
@@ -76,7 +75,7 @@ static const struct long_option {
 
     /* Listed so that, with one dash, they are not taken for a letter and its value. */
     {"eh-frame-hdr export-dynamic emit-relocs enable-new-dtags build-id fatal-warnings fix-cortex-a53-843419 "
-     "allow-multiple-definition unique long-plt be8",
+     "allow-multiple-definition copy-dt-needed-entries unique long-plt be8",
      JOINED, OPTION_OTHER},
 };
 
@@ -85,9 +84,9 @@ static const struct short_option {
     const char *letters;
     enum option_kind option;
 } short_options[] = {
-    {"l", OPTION_LIBRARY}, {"L", OPTION_LIBRARY_DIR}, {"o", OPTION_OUTPUT},      {"m", OPTION_EMULATION},
-    {"R", OPTION_RPATH},   {"T", OPTION_SCRIPT},      {"b", OPTION_FORMAT},      {"h", OPTION_SONAME},
-    {"z", OPTION_KEYWORD}, {"ue", OPTION_UNDEFINED},  {"I", OPTION_INTERPRETER}, {"AFGOPYacfy", OPTION_OTHER},
+    {"l", OPTION_LIBRARY},    {"L", OPTION_LIBRARY_DIR}, {"o", OPTION_OUTPUT},          {"m", OPTION_EMULATION},
+    {"R", OPTION_RPATH},      {"T", OPTION_SCRIPT},      {"b", OPTION_FORMAT},          {"h", OPTION_SONAME},
+    {"ue", OPTION_UNDEFINED}, {"I", OPTION_INTERPRETER}, {"AFGOPYacfyz", OPTION_OTHER},
 };
 
 /* With `is_prefix`, whether a name in the list starts with `name`; otherwise whether one equals it. */

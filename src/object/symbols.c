@@ -20,7 +20,6 @@ static struct symbol read_symbol(const struct elf *elf, uint64_t table, uint64_t
     const uint32_t section = (uint32_t)ELF_FIELD(elf, entry, Sym, st_shndx);
     return (struct symbol){
         .name = elf_string(elf, strings + ELF_FIELD(elf, entry, Sym, st_name)),
-        .value = ELF_FIELD(elf, entry, Sym, st_value),
         .size = ELF_FIELD(elf, entry, Sym, st_size),
         .section = section,
         .type = ELF64_ST_TYPE(info),
@@ -95,7 +94,7 @@ static uint64_t count_by_gnu_hash(const struct elf *elf, uint64_t offset)
     return last + 1;
 }
 
-uint64_t symbols_dynamic_count(struct file *file)
+static uint64_t count_dynamic_symbols(struct file *file)
 {
     const struct elf *elf = elf_read(file);
     const struct dynamic *dynamic = dynamic_read(file);
@@ -149,7 +148,7 @@ const struct symbols *symbols_read(struct file *file)
     if (file->kind != FILE_SHARED && file->kind != FILE_PROGRAM)
         return symbols_read_own(file);
     if (!file->symbols) {
-        file->symbols = new_symbols(file->store->arena, symbols_dynamic_count(file));
+        file->symbols = new_symbols(file->store->arena, count_dynamic_symbols(file));
         for (size_t i = 0; i < file->symbols->count; i++)
             file->symbols->items[i] = read_dynamic_symbol(file, i);
     }

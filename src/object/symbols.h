@@ -7,7 +7,7 @@
 struct symbol {
     const char *name;
     const char *version; /* or NULL */
-    uint64_t value, size;
+    uint64_t size;
     uint32_t section;
     unsigned char type; /* STT_* */
     bool is_defined : 1;
@@ -48,9 +48,6 @@ struct symbol symbols_bind(struct file *file, const struct lookup *lookup);
 
 /* The file's reference to `name`, or NULL. */
 const struct symbol *symbols_find_reference(struct file *file, const char *name);
-
-/* How many symbols a shared library's dynamic table has. */
-uint64_t symbols_dynamic_count(struct file *file);
 
 /* The source file that an object was compiled from, as it names it, or NULL. */
 const char *symbols_source_name(struct file *file);

@@ -1,6 +1,6 @@
 #include "report/json.h"
 
-#include "report/utf8.h"
+#include "base/utf8.h"
 
 enum {
     FORMAT_VERSION = 1

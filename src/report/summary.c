@@ -54,7 +54,7 @@ void summary_record(struct arena *arena, const char *output, struct findings fin
                        text_format(arena, "%s%s", text, fix && fix->is_verified ? " (verified)" : ""), NULL);
         strings_extend(arena, &fields, finding->recipes);
         for (size_t i = 0; i < fields.count; i++)
-            buffer_format(&lines, "%s%c", report_escape(arena, fields.items[i]), i + 1 < fields.count ? '\t' : '\n');
+            buffer_format(&lines, "%s%c", text_escape(arena, fields.items[i]), i + 1 < fields.count ? '\t' : '\n');
     }
     if (journal && *journal == '/' && lines.length)
         io_append_line(path_join(arena, journal, "findings"), lines.text);

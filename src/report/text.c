@@ -1,7 +1,5 @@
 #include "report/text.h"
 
-#include "report/utf8.h"
-
 enum {
     MOST_FINDINGS = 20
 };
@@ -22,28 +20,10 @@ struct page {
     bool has_colour;
 };
 
-const char *report_escape(struct arena *arena, const char *text)
-{
-    struct buffer safe = buffer_new(arena);
-    while (*text) {
-        const unsigned char byte = (unsigned char)*text;
-        const size_t length = utf8_length(text);
-        const bool is_c1_control = byte == 0xc2 && (unsigned char)text[1] < 0xa0;
-        if (length && byte >= ' ' && byte != 0x7f && !is_c1_control) {
-            buffer_add_span(&safe, text, length);
-            text += length;
-        } else {
-            buffer_format(&safe, "\\x%02x", byte);
-            text++;
-        }
-    }
-    return safe.text;
-}
-
 static void put(struct page *page, const char *colour, const char *text)
 {
     const bool is_coloured = colour && page->has_colour;
-    buffer_format(&page->text, "%s%s%s", is_coloured ? colour : "", report_escape(page->text.arena, text),
+    buffer_format(&page->text, "%s%s%s", is_coloured ? colour : "", text_escape(page->text.arena, text),
                   is_coloured ? plain : "");
 }
 

@@ -100,3 +100,15 @@ test_whole_archive_left_on() {
     finds listed-twice
     mends ./app
 }
+
+test_undefined_symbols_behind_a_duplicate() {
+    obj a.c 'int level(void) { return 1; }'
+    obj b.c 'int level(void) { return level() + 2; }'
+    main_calling level unwritten
+    link gcc main.o a.o b.o
+    finds duplicate-symbol undefined-symbol
+    never multiple-definition
+    main_calling level
+    link gcc main.o a.o b.o
+    finds duplicate-symbol
+}

@@ -94,3 +94,21 @@ test_dependency_shadowed_by_an_older_copy() {
     finds symbol-version
     says 'needs V2, but this libbase.so.1 is older: its newest is V1' more@V2
 }
+
+test_dependency_that_needs_an_archive() {
+    obj hooks.c 'int hook(void) { return 0; }'
+    archive libhooks.a hooks.o
+    shared libcore.so 'int hook(void); int core(void) { return hook(); }'
+    shared libview.so 'int core(void); int view(void) { return core(); }' libcore.so -Wl,-rpath,"$PWD"
+    main_calling view
+    on bfd
+    link gcc main.o -L. -Wl,--as-needed,-rpath,"$PWD" -lview -lcore -lhooks -o app
+    finds late-dependency
+    says 'only as a dependency of libview.so' '--as-needed dropped it'
+    mends ./app
+    link gcc main.o -L. -Wl,-rpath,"$PWD" -lview -lhooks -o app
+    finds late-dependency
+    never as-needed
+    link gcc main.o -L. -Wl,--no-as-needed,-rpath,"$PWD" -lview -lcore -lhooks -o app
+    silent
+}

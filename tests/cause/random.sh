@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# Random projects with known faults. faults.py takes any range of seeds.
+# Random projects with known faults. `make check-faults` takes any range of seeds.
 
 test_injected_faults_are_named_exactly() {
-    need python3 g++ ld.gold ld.lld ld.mold
-    python3 "$TESTS/faults.py" "$LIBEXEC" 1 20
+    need python3 g++ clang ld.gold ld.lld ld.mold "$CROSS-gcc"
+    python3 -B "$TESTS/faults" "$LIBEXEC" 1 20
 }

@@ -246,3 +246,23 @@ test_rust_names() {
     link gcc main.o -o app
     says 'core::fmt::write'
 }
+
+test_forgotten_library_leaves_its_needs_to_the_program() {
+    shared lib/libbase.so 'int base_init(void) { return 0; }'
+    shared lib/libextra.so 'int extra_init(void) { return 0; }'
+    shared lib/libtop.so 'int base_init(void), extra_init(void); int top_run(void) { return base_init() + extra_init(); }'
+    main_calling top_run
+    link gcc main.o -Llib -Wl,--as-needed,-rpath,"$PWD/lib" -lbase -o app
+    finds library-not-linked
+    says 'libtop.so in turn needs extra_init'
+    mends
+    on bfd lld # gold's and mold's --as-needed count only what objects want
+    mends ./app
+}
+
+test_near_miss_in_a_forgotten_library() {
+    shared lib/libtop.so 'int top_run(void) { return 0; } __attribute__((visibility("hidden"))) int inner(void) { return 0; }'
+    main_calling top_run inner
+    link gcc main.o -Llib -o app
+    finds library-not-linked hidden-symbol
+}

@@ -114,7 +114,7 @@ test_loops() {
     echo 'INPUT(-lself -lself libself.so)' >libself.so
     try ld.diag -L. -lself
     exits 4
-    prints 'past the limits'
+    prints 'libself.so names itself'
     echo '@list @list' >list
     try ld.diag a.o @list
     exits 4
@@ -132,4 +132,61 @@ test_loops() {
     link gcc main.o libb.so -Wl,-rpath,"$PWD" -o app
     silent
     ld-diag check --tree app
+}
+
+# nest COUNT FORMAT LAST: files n1 to nCOUNT, each of which names the next.
+nest() {
+    local n
+    # shellcheck disable=SC2059
+    for ((n = 1; n < $1; n++)); do printf "$2\n" "n$((n + 1))" >"n$n"; done
+    echo "$3" >"n$1"
+}
+
+test_past_a_limit_there_is_one_line_and_no_guess() {
+    vendor_sdk
+    on bfd
+    nest 8 @%s main.o
+    link ld -e main @n1 -Llib -linfer
+    finds needed-not-found
+    nest 40 @%s main.o
+    link ld -e main @n1 -Llib -linfer
+    finds limit-reached
+    same "$(wc -l <"$META/bfd/said")" 1
+    nest 40 'INPUT(%s)' 'INPUT(main.o)'
+    link ld -e main n1 -Llib -linfer
+    finds limit-reached
+    nest 40 @%s '-rpath-link lib/tegra'
+    LD_DIAG_MODE=strict link ld -e main main.o @n1 -Llib -linfer
+    silent
+    mkdir -p "deep$(printf '/d%.0s' {1..70})"
+    try ld-diag check deep
+    exits 2
+    prints 'more than 64 folders deep'
+}
+
+test_ctrl_c_while_the_explainer_runs() {
+    need python3
+    own_installation installed
+    script fake <<<'exit 3'
+    script "$LIBEXEC/ld-diag-explainer" <<<'echo $$ >pid.new; mv pid.new pid; exec sleep 600'
+    same "$(LD_DIAG_BUDGET=300 LD_DIAG_LINKER=./fake python3 -c 'import os, pty, time
+pid, fd = pty.fork()
+if not pid: os.execvp("ld.diag", ["ld.diag", "a.o"])
+while not os.path.exists("pid"): time.sleep(0.01)
+os.write(fd, b"\3"); print(os.WEXITSTATUS(os.waitpid(pid, 0)[1]))')" 3
+    wait_for is_gone "$(<pid)"
+    same "$(ls -A "$TMPDIR")" ''
+}
+
+test_ctrl_c_at_any_moment_leaves_nothing() {
+    vendor_sdk
+    for mode in explain strict; do
+        for delay in 0.00{1..9} 0.0{1..9} 0.0{1..4}5; do
+            LD_DIAG_MODE=$mode try timeout --preserve-status -s INT "$delay" \
+                env --default-signal=INT ld.diag -e main main.o -Llib -linfer
+            [[ $status == 1 || $status == 130 ]]
+            lacks crashed
+        done
+    done
+    wait_for eval '[[ -z $(ls -A "$TMPDIR") ]]'
 }

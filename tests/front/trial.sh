@@ -116,7 +116,8 @@ test_folder_names_stay_text() {
     mv lib/tegra "$dir"
     on bfd
     link gcc main.o -Llib -linfer
-    says "-Xlinker -rpath-link -Xlinker 'lib/a b,\$(touch owned)'\\''\\x1b[31m\\x0a\\xff' (verified"
+    says "-Xlinker -rpath-link -Xlinker \$'lib/a b,\$(touch owned)\\'\\x1b[31m\\x0a\\xff' (verified"
+    eval "gcc main.o -Llib -linfer $(sed -n 's/^  fix: add \(.*\) (verified.*/\1/p' "$META/bfd/said")"
     never $'\e'
     report '.findings[0].fixes[0].append[3] | endswith("[31m\n\ufffd")'
     [[ ! -e owned ]]

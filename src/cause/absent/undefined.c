@@ -27,6 +27,7 @@ static void report(struct study *study, struct missing_symbols symbols, bool is_
         owner ? study_find(study, "library-incomplete",
                            "%s uses %s, which neither it nor anything that it needs defines", owner, names)
               : study_find(study, "undefined-symbol", "nothing defines %s", names);
+    finding->is_last_resort = true;
     cause_claim_and_show(study, finding, symbols);
     show_search(study, finding, symbols.items[0]);
     if (owner) {

@@ -25,20 +25,22 @@ static struct target target_of_machine(unsigned machine)
     return target_architecture(wide)->name || !target_architecture(narrow)->name ? wide : narrow;
 }
 
-/* gold goes on after an input that it cannot use, and then misses all that was in it. */
+static bool is_fallout(const struct missing *missing, const struct symptom *cause)
+{
+    if (cause->kind == SYMPTOM_NO_NEEDED)
+        return missing->place && text_equal(path_base(missing->place), path_base(cause->file));
+    return cause->kind == SYMPTOM_NO_LIBRARY && strlen(cause->name) > 2 &&
+           strncasecmp(missing->name, cause->name, strlen(cause->name)) == 0;
+}
+
 static void claim_fallout(struct study *study, struct finding *finding, const struct symptom *cause)
 {
+    const bool is_all_fallout = cause->linker && linker_guess(study->arena, cause->linker).traits->passes_bad_inputs;
     const struct missing_symbols unclaimed = missing_unclaimed(study);
     struct missing_symbols symbols = {0};
-    FOR_EACH (struct missing *missing, unclaimed) {
-        const bool is_fallout = cause->kind == SYMPTOM_NO_NEEDED
-                                    ? missing->place && text_equal(path_base(missing->place), path_base(cause->file))
-                                    : text_has(cause->linker, "gold") ||
-                                          (cause->kind == SYMPTOM_NO_LIBRARY && strlen(cause->name) > 2 &&
-                                           strncasecmp(missing->name, cause->name, strlen(cause->name)) == 0);
-        if (is_fallout)
+    FOR_EACH (struct missing *missing, unclaimed)
+        if (is_all_fallout || is_fallout(missing, cause))
             LIST_ADD(study->arena, &symbols, missing);
-    }
     missing_claim(finding, symbols);
     if (symbols.count)
         finding_show(finding, "this accounts for %s (%s)",

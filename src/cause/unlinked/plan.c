@@ -45,6 +45,13 @@ static void fold_if_redundant(struct arena *arena, struct plan plan, struct addi
     addition->symbols.count = 0;
 }
 
+/* Archives and objects record no needs. The system's shared libraries do; a project's often leave some out. */
+static bool may_have_unmet_needs(const struct study *study, const struct library *library)
+{
+    return library->code->kind != FILE_SHARED ||
+           (library->ring == RING_PROJECT && study->link && study->link->command.checks_libraries);
+}
+
 /* Returns whether anything was chosen that may have needs of its own which no one has met. */
 static bool choose(struct planner *planner, struct missing_symbols symbols, bool is_direct)
 {
@@ -63,7 +70,7 @@ static bool choose(struct planner *planner, struct missing_symbols symbols, bool
         if (addition)
             LIST_ADD(arena, &addition->symbols, missing);
     }
-    bool has_static_code = false;
+    bool is_open = false;
     FOR_EACH (struct addition *addition, fresh)
         fold_if_redundant(arena, fresh, addition);
     FOR_EACH (struct addition *addition, fresh) {
@@ -72,26 +79,36 @@ static bool choose(struct planner *planner, struct missing_symbols symbols, bool
         if (planner->link)
             addition->input = link_add(planner->link, (struct request){.name = addition->library->file->path});
         LIST_ADD(arena, &planner->chosen, addition);
-        has_static_code |= addition->library->code->kind != FILE_SHARED;
+        is_open |= may_have_unmet_needs(planner->study, addition->library);
     }
-    return has_static_code;
+    return is_open;
+}
+
+static bool is_unmet(const struct planner *planner, const struct resolution *resolution, const struct binding *binding)
+{
+    const struct binding *before = resolution_find(study_resolution(planner->study), binding->name);
+    if (binding->definer || (before && before->is_wanted) || !binding->referrers.count ||
+        resolve_is_synthetic(binding->name))
+        return false;
+    const struct unit *user = binding->referrers.items[0];
+    return user->file->kind != FILE_SHARED ||
+           (user->input && planner->link->command.checks_libraries && study_is_own(planner->study, user->file) &&
+            !symbols_find_reference(user->file, binding->name)->version &&
+            !resolution_meets_by_dependency(resolution, user, binding->name));
 }
 
 /* What the code that the additions bring in wants, and nothing supplies. */
 static struct missing_symbols further_needs(struct planner *planner, const struct resolution *resolution)
 {
-    struct study *study = planner->study;
+    struct arena *arena = planner->study->arena;
     struct missing_symbols needs = {0};
     FOR_EACH (const struct binding *binding, resolution->wanted) {
-        const struct binding *before = resolution_find(study_resolution(study), binding->name);
-        if (binding->definer || (before && before->is_wanted) || !binding->referrers.count ||
-            resolve_is_synthetic(binding->name) || binding->referrers.items[0]->file->kind == FILE_SHARED ||
-            !table_mark(study->arena, &planner->asked, binding->name))
+        if (!is_unmet(planner, resolution, binding) || !table_mark(arena, &planner->asked, binding->name))
             continue;
-        struct missing *missing = ARENA_NEW(study->arena, struct missing);
+        struct missing *missing = ARENA_NEW(arena, struct missing);
         missing->name = binding->name;
-        LIST_ADD(study->arena, &missing->referrers, binding->referrers.items[0]->file);
-        LIST_ADD(study->arena, &needs, missing);
+        LIST_ADD(arena, &missing->referrers, binding->referrers.items[0]->file);
+        LIST_ADD(arena, &needs, missing);
     }
     return needs;
 }

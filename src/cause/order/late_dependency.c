@@ -1,0 +1,55 @@
+/* A shared library leaves a symbol to the program, and an archive in the link has it. But that library comes in only
+ * as another's dependency, and GNU ld opens those after all the archives have been searched.
+ *
+ *     gcc main.o -lview -lcore -lhooks      # --as-needed drops libcore.so, which libview.so needs
+ */
+#include "cause/cause.h"
+
+/* The archive that would have supplied the symbol, had it been asked in time. */
+static const struct input *archive_for(struct study *study, const struct missing *missing)
+{
+    const struct binding *binding = resolution_find(study_resolution(study), missing->name);
+    if (!binding || !binding->offer || binding->definer || !missing_is_from_library(missing))
+        return NULL;
+    FOR_EACH (const struct unit *referrer, binding->referrers)
+        if (referrer->input)
+            return NULL;
+    return binding->offered_by;
+}
+
+static const struct file *needer_of(struct study *study, const struct file *library)
+{
+    FOR_EACH (const struct need *need, study_resolution(study)->needs)
+        if (need->file && file_same(need->file, library))
+            return need->needer;
+    return library;
+}
+
+void cause_late_dependency(struct study *study)
+{
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    struct missing_symbols symbols = {0};
+    struct edit edit = {0};
+    FOR_EACH (struct missing *missing, unclaimed) {
+        if (archive_for(study, missing)) {
+            LIST_ADD(study->arena, &symbols, missing);
+            edit_append_option(study, &edit, "-u", missing->name);
+        }
+    }
+    if (!symbols.count)
+        return;
+    const struct file *user = symbols.items[0]->referrers.items[0],
+                      *archive = archive_for(study, symbols.items[0])->file;
+    struct finding *finding =
+        study_find(study, "late-dependency", "%s needs %s from %s, but comes in too late to get it",
+                   path_base(user->path), missing_list(study, symbols, 1), path_base(archive->path));
+    missing_claim(finding, symbols);
+    finding_add_file(finding, archive);
+    finding_show(finding, "it is linked only as a dependency of %s, and those take nothing from archives",
+                 path_base(needer_of(study, user)->path));
+    if (files_have(study_resolution(study)->dropped, user))
+        finding_show(finding, "--as-needed dropped it where the command names it");
+    finding_fix(finding, edit, "ask for %s from the start", cause_verb(symbols.count, "that symbol", "those symbols"));
+    finding_advise(finding, EFFORT_RECOMPILE, "link %s into %s itself", path_base(archive->path),
+                   path_base(user->path));
+}
