@@ -166,12 +166,16 @@ static bool is_plausible(struct study *study, struct provider provider, const st
     if (profile->is_linked || profile->would_clash ||
         (!study->link && library->code->kind != FILE_SHARED && library->ring != RING_PROJECT))
         return false;
+    /* Older linkers export these from every library. */
+    if (library->code->kind == FILE_SHARED &&
+        (resolve_is_synthetic(missing->name) || text_matches(missing->name, "_init _fini")))
+        return false;
     if (text_equal(missing->name, "main"))
         return may_supply_main(study, profile);
     if (profile->runtime)
         return text_matches(missing->name, profile->runtime->symbols);
     if (text_matches(path_base(library->file->path),
-                     "libclang_rt.[!b]* libc_malloc_debug.* libmemusage.* libSegFault.*"))
+                     "libclang_rt.[!b]* libsupc++.a libc_malloc_debug.* libmemusage.* libSegFault.*"))
         return false;
     if (library->ring == RING_PROJECT || profile->is_dependency || profile->twin || profile->supplied > 1 ||
         is_named_after(library, missing->name))

@@ -107,6 +107,14 @@ struct finding *study_find(struct study *study, const char *code, const char *fo
     return finding;
 }
 
+void study_teach(const struct study *study, struct finding *finding, const char *rule)
+{
+    FOR_EACH (const struct finding *earlier, study->findings)
+        if (strings_have(earlier->evidence, rule))
+            return;
+    finding_show(finding, "%s", rule);
+}
+
 bool study_has_explained(const struct study *study, const char *subject)
 {
     FOR_EACH (const struct finding *finding, study->findings)
@@ -144,8 +152,7 @@ bool study_blames(const struct study *study, enum symptom_kind kind, const struc
 
 bool study_is_own(const struct study *study, const struct file *file)
 {
-    return !text_matches(path_base(file->path), "crt?.o ?crt1.o crtbegin*.o crtend*.o") &&
-           !site_is_system(study->site, file->path);
+    return !link_is_start_file(file) && !site_is_system(study->site, file->path);
 }
 
 bool study_is_temporary(const struct study *study, const struct file *file)

@@ -61,6 +61,9 @@ struct files study_files(struct study *study);
 /* A new finding. It is an error, or a warning if the link has passed. */
 struct finding *study_find(struct study *study, const char *code, const char *format, ...) PRINTF_LIKE(3);
 
+/* Shows a rule of linking, unless an earlier finding has. */
+void study_teach(const struct study *study, struct finding *finding, const char *rule);
+
 /* Whether a finding is about this subject already. */
 bool study_has_explained(const struct study *study, const char *subject);
 

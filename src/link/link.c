@@ -212,6 +212,11 @@ enum libc link_libc(const struct link *link)
     return libc;
 }
 
+bool link_is_start_file(const struct file *file)
+{
+    return text_matches(path_base(file->path), "crt?.o ?crt1.o crtbegin*.o crtend*.o");
+}
+
 bool link_is_whole(const struct link *link)
 {
     return link->command.is_whole && !link->is_cut_short;

@@ -50,6 +50,9 @@ struct target link_target_of(const struct link *link, struct file *file);
 /* The C library that the link is for. */
 enum libc link_libc(const struct link *link);
 
+/* Whether it is one of the objects with which a driver surrounds the user's. */
+bool link_is_start_file(const struct file *file);
+
 /* Whether we have read all that the linker reads: no response file or script was past our limits. */
 bool link_is_whole(const struct link *link);
 

@@ -18,8 +18,8 @@ static const struct traits all_traits[] = {
     {FLAVOUR_GOLD, "gold", "GNU gold", .has_default_dirs = true, .skips_foreign_libraries = true,
      .passes_bad_inputs = true, .needs_archive_index = true, .is_translated = true},
     {FLAVOUR_BFD, "GNU ld", "GNU ld", .has_default_dirs = true, .has_default_target = true,
-     .skips_foreign_libraries = true, .opens_needed = true, .drops_early_libraries = true, .needs_archive_index = true,
-     .is_translated = true},
+     .skips_foreign_libraries = true, .opens_needed = true, .drops_early_libraries = true, .keeps_for_libraries = true,
+     .needs_archive_index = true, .is_translated = true},
 };
 
 static const struct traits *const gnu_ld = &all_traits[COUNT_OF(all_traits) - 1];

@@ -23,6 +23,7 @@ struct traits {
     bool opens_needed;            /* it follows the DT_NEEDED entries of its inputs */
     bool looks_back;              /* an archive also serves the inputs after it */
     bool drops_early_libraries;   /* --as-needed counts only the references seen so far */
+    bool keeps_for_libraries;     /* --as-needed counts a shared library's references too */
     bool passes_bad_inputs;       /* it goes on without an input that it cannot use, and misses all that was in it */
     bool stops_at_duplicates;     /* it names no undefined symbol while one is defined twice */
     bool needs_archive_index;

@@ -7,6 +7,7 @@
 enum symptom_kind {
     SYMPTOM_OTHER, /* an error of no known shape */
     SYMPTOM_UNDEFINED,
+    SYMPTOM_UNDEFINED_EXPORT, /* of a version script */
     SYMPTOM_HIDDEN_FROM_LIBRARY,
     SYMPTOM_DUPLICATE,
     SYMPTOM_NO_LIBRARY,

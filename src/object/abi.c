@@ -67,3 +67,11 @@ const struct float_abi *abi_of_floats(struct file *file)
            : elf->flags & EF_ARM_ABI_FLOAT_SOFT ? &arm_soft
                                                 : arm_object_abi(elf);
 }
+
+const char *abi_producer(struct file *file)
+{
+    const struct elf *elf = elf_read(file);
+    const struct section comment = elf_section_named(elf, ".comment");
+    const char *text = comment.size > 1 ? elf_string(elf, comment.offset + !elf_number(elf, comment.offset, 1)) : "";
+    return *text ? text : NULL;
+}

@@ -34,6 +34,14 @@ static void put_line(struct page *page, const char *lead, const char *text)
     buffer_add(&page->text, "\n");
 }
 
+static bool names_all(struct arena *arena, const char *text, struct strings words)
+{
+    FOR_EACH (const char *word, words)
+        if (!text_has(text, text_quote(arena, word)))
+            return false;
+    return true;
+}
+
 static void put_fix(struct page *page, const struct fix *fix, bool is_first)
 {
     struct arena *arena = page->text.arena;
@@ -43,7 +51,7 @@ static void put_fix(struct page *page, const struct fix *fix, bool is_first)
         put(page, fix->is_verified ? green : NULL, text_format(arena, " (%s)", fix->verdict));
     buffer_add(&page->text, "\n");
     const char *removed = text_quote_all(arena, fix->edit.remove), *added = text_quote_all(arena, fix->edit.append);
-    if (text_has(fix->text, removed) && text_has(fix->text, added))
+    if (names_all(arena, fix->text, fix->edit.remove) && text_has(fix->text, added))
         return;
     if (*removed)
         put_line(page, "    - ", removed);

@@ -4,6 +4,8 @@
 #include "base/text.h"
 
 static const struct runtime runtimes[] = {
+    {"", "a fuzzer's or sanitizer's runtime", "__sanitizer_cov_* __sancov_*",
+     .reason = "compiled with -fsanitize-coverage"},
     {"libasan.* libclang_rt.asan[-.]*", "the AddressSanitizer runtime", "__asan_* __sanitizer_*", "-fsanitize=address",
      "-fsanitize=address", .reason = "compiled with -fsanitize=address"},
     {"libtsan.* libclang_rt.tsan[-.]*", "the ThreadSanitizer runtime", "__tsan_*", "-fsanitize=thread",

@@ -152,3 +152,29 @@ test_declared_and_never_defined() {
     link g++ main.o -o app
     finds undefined-symbol
 }
+
+test_function_of_another_c_library() {
+    main_calling stricmp
+    link gcc main.o
+    finds not-in-libc
+    says Windows strcasecmp
+    main_calling __isoc23_of_a_later_release
+    link gcc main.o
+    finds not-in-libc
+    says 'glibc 2.38'
+    obj compat.c 'int stricmp(void) { return 0; }'
+    main_calling stricmp
+    link gcc main.o
+    finds object-not-linked
+}
+
+test_function_of_a_later_cxx_runtime() {
+    obj main.cc 'namespace std { void __throw_something_new(); } int main() { std::__throw_something_new(); }'
+    link g++ main.o
+    finds runtime-missing
+    says 'another release of the C++ runtime' 'compiled by GCC'
+    obj main.cc 'struct Key; namespace std { template <class> struct hash; template <> struct hash<Key> { static int of(); }; }
+int main() { return std::hash<Key>::of(); }'
+    link g++ main.o
+    never runtime-missing
+}

@@ -185,3 +185,11 @@ int log_line(int n) { return printf("%d", n); }' -O2 -D_FORTIFY_SOURCE=2
     says 'built against glibc, but this is for musl' __printf_chk musl-gcc
     never /usr/lib
 }
+
+test_precompiled_header() {
+    obj api.h 'int api(void);'
+    main_calling api
+    link gcc main.o api.o
+    finds not-an-object
+    says 'a precompiled header'
+}

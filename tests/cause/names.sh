@@ -114,3 +114,44 @@ test_typo() {
     link gcc main.o net.o -o app
     finds undefined-symbol
 }
+
+test_wrap() {
+    obj spy.c 'int __real_puts(const char *); int __wrap_puts(const char *s) { return __real_puts(s) < 0; }'
+    obj main.c 'int puts(const char *); int main(void) { return puts(""); }' -fno-builtin
+    link gcc main.o spy.o -o app
+    finds wrap-mismatch
+    mends ./app
+    link gcc main.o -Wl,--wrap=puts
+    finds object-not-linked
+    rm spy.[co]
+    link gcc main.o -Wl,--wrap=puts
+    finds wrap-mismatch
+    says 'to __wrap_puts, which nothing defines'
+}
+
+test_assembly_names() {
+    main_calling fast_sum
+    obj sum.s $'.globl _fast_sum\n_fast_sum: .long 0'
+    link gcc main.o sum.o
+    finds leading-underscore
+    obj sum.s 'fast_sum: .long 0'
+    link gcc main.o sum.o
+    finds static-symbol
+    says .globl
+    obj sum.c 'int _fast_sum(void) { return 0; }'
+    link gcc main.o sum.o
+    finds undefined-symbol
+}
+
+test_embedded_file() {
+    mkdir assets
+    echo text | tee assets/logo.txt >assets/icon.txt
+    main_calling _binary_logo_txt_start
+    ld -r -b binary assets/logo.txt -o data.o
+    link gcc main.o data.o
+    finds blob-name
+    says 'has _binary_assets_logo_txt_start'
+    ld -r -b binary assets/icon.txt -o data.o
+    link gcc main.o data.o
+    finds undefined-symbol
+}

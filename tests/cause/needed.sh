@@ -122,3 +122,14 @@ test_only_the_soname_symlink_is_missing() {
     finds needed-not-found
     says 'ln -s libglyph.so.6.1.2 lib/libglyph.so.6'
 }
+
+test_only_copy_is_damaged() {
+    vendor_sdk
+    : >lib/tegra/libdla.so
+    on bfd
+    link gcc main.o -Llib -linfer -Wl,-rpath-link,lib/tegra
+    finds empty-file
+    says 'libinfer.so needs libdla.so'
+    link gcc main.o -Llib -Llib/tegra -linfer -ldla
+    finds empty-file
+}

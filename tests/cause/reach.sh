@@ -108,3 +108,15 @@ int width(void) { return 0; }' -fvisibility=hidden
     finds hidden-symbol
     says text.c:2
 }
+
+test_version_script_lists_what_is_not_there() {
+    obj codec.c 'int encode(void) { return 0; }'
+    echo 'V1 { global: encode; decode; local: *; };' >codec.map
+    on bfd gold lld
+    link gcc -shared codec.o -Wl,--version-script=codec.map,--no-undefined-version
+    finds export-undefined
+    says 'codec.map lists decode, which'
+    echo 'V1 { global: encode; decode*; local: *; };' >codec.map
+    link gcc -shared codec.o -Wl,--version-script=codec.map,--no-undefined-version
+    silent
+}

@@ -160,3 +160,36 @@ test_killed_and_crashed() {
     SIGNAL=TERM try ld.diag main.o
     lacks ld.diag:
 }
+
+test_static_left_on() {
+    obj util.c 'int util(void) { return 0; }'
+    archive libutil1.a util.o
+    main_calling util
+    link gcc main.o -L. -Wl,-Bstatic -lutil1 -o app
+    finds static-left-on
+    mends ./app
+    link gcc main.o -L. -Wl,-Bstatic -lutil1 -Wl,-Bdynamic -o app
+    silent
+}
+
+test_own_start_code() {
+    obj boot.c 'void _start(void) { __builtin_trap(); }'
+    link gcc boot.o
+    finds own-start-code
+    says 'add -nostartfiles'
+    mends
+    obj other.c 'void _start(void) { for (;;) continue; }'
+    link gcc -nostartfiles boot.o other.o
+    finds duplicate-symbol
+}
+
+test_start_files_left_out() {
+    obj main.cc 'struct Guard { ~Guard(); } guard; Guard::~Guard() {} int main() {}'
+    on bfd gold
+    link g++ -nostartfiles main.o -o app
+    finds start-files-left-out
+    mends ./app
+    main_calling _DYNAMIC_setup
+    link gcc -nostartfiles main.o
+    finds undefined-symbol
+}

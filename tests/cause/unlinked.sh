@@ -256,7 +256,7 @@ test_forgotten_library_leaves_its_needs_to_the_program() {
     finds library-not-linked
     says 'libtop.so in turn needs extra_init'
     mends
-    on bfd lld # gold's and mold's --as-needed count only what objects want
+    link gcc main.o -Llib -Wl,--no-as-needed,-rpath,"$PWD/lib" -lbase -Wl,--as-needed -o app
     mends ./app
 }
 
@@ -265,4 +265,13 @@ test_near_miss_in_a_forgotten_library() {
     main_calling top_run inner
     link gcc main.o -Llib -o app
     finds library-not-linked hidden-symbol
+}
+
+test_library_swallowed_by_a_bare_folder_option() {
+    obj main.c 'double log(double); int main(int n) { return log(n); }'
+    link gcc main.o -L -lm
+    finds library-not-linked
+    says 'after a bare -L'
+    link gcc main.o
+    never 'bare -L'
 }

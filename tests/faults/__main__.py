@@ -25,7 +25,10 @@ def judge(project, libexec, linker, faults):
     faults = [fault for fault in faults if linker in fault.linkers]
     codes = sorted(fault.code for fault in faults)
     done, findings = link(project, libexec, linker, project.words)
-    assert sorted(finding["code"] for finding in findings) == codes, f"{linker}: not {codes}:\n{done.stderr}"
+    found = sorted(finding["code"] for finding in findings)
+    chained = sorted(fault.code for fault in faults if not fault.may_be_chained) if "in turn" in done.stderr else codes
+    assert found in (codes, chained), f"{linker}: not {codes}:\n{done.stderr}"
+    assert all(finding["fixes"] for finding in findings), f"{linker}: no fix:\n{done.stderr}"
     fixes = [finding["fixes"][0] for finding in findings]
     if not all(fault.has_flags for fault in faults):
         assert not any(fix.get("verified") for fix in fixes), f"{linker}: a false proof:\n{done.stderr}"

@@ -1,7 +1,6 @@
 """The faults. Each breaks a project and returns the finding that names it, or None if the project gives it no hold."""
 
 import gzip
-import os
 from dataclasses import dataclass
 
 ALL, IN_ORDER = ("bfd", "gold", "lld", "mold"), ("bfd", "gold")
@@ -13,6 +12,7 @@ class Expected:
     code: str
     has_flags: bool = False  # flags can mend it
     linkers: tuple = ALL  # those that mind
+    may_be_chained: bool = False  # it is in an archive, and so may be told as a need of a forgotten library
 
 
 def forget_library(project):
@@ -83,27 +83,29 @@ def name_foreign_copy(project):
         return Expected("wrong-machine", True)
 
 
+def use_unlinked(project, code, declaration, term):
+    user = project.pick_static_code()
+    project.add(user, declaration, term)
+    return Expected(code, True, may_be_chained=user != "main")
+
+
 def forget_libm(project):
     if not project.is_cxx:
-        project.add(project.pick_static_code(), "double tgamma(double);", "tgamma(n)")
-        return Expected("library-not-linked", True)
+        return use_unlinked(project, "library-not-linked", "double tgamma(double);", "tgamma(n)")
 
 
 def forget_zlib(project):
-    project.add(project.pick_static_code(), project.as_c("long compressBound(long);"), "compressBound(n)")
-    return Expected("library-not-linked", True)
+    return use_unlinked(project, "library-not-linked", project.as_c("long compressBound(long);"), "compressBound(n)")
 
 
 def use_c_driver(project):
     if project.is_cxx:
-        project.add(project.pick_static_code(), "int *kept;", "*(kept = new int)")
         project.driver = "clang" if project.is_clang else "gcc"
-        return Expected("runtime-not-linked", True)
+        return use_unlinked(project, "runtime-not-linked", "int *kept;", "*(kept = new int)")
 
 
 def forget_openmp(project):
-    project.add(project.pick_static_code(), project.as_c("void GOMP_barrier(void);"), "(GOMP_barrier(), 0)")
-    return Expected("runtime-not-linked", True)
+    return use_unlinked(project, "runtime-not-linked", project.as_c("void GOMP_barrier(void);"), "(GOMP_barrier(), 0)")
 
 
 def forget_object(project):
@@ -203,7 +205,7 @@ def forget_instance(project):
 
 
 def cut_short(project):
-    path = project.path(project.pick())
+    path = project.path(project.pick(among=project.calls["main"]))
     whole = project.read(path)
     project.write(path, whole[: project.dice.randint(100, len(whole) * 3 // 4)])
     return Expected("truncated-file")
@@ -232,7 +234,7 @@ def build_for_another_machine(project):
 
 def delete_library(project):
     if name := project.pick(by_name=True, among=project.calls["main"]):
-        os.remove(f"{project.root}/{project.path(name)}")
+        project.remove(project.path(name))
         return Expected("library-not-found")
 
 

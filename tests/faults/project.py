@@ -110,8 +110,11 @@ class Project:
         return self.dice.choice(names) if names else None
 
     def pick_static_code(self):
-        """Main or an archive: code whose references every linker must resolve."""
-        return self.dice.choice(["main", self.pick(".a") or "main"])
+        """Main, or an archive that it reaches through archives: code whose references every linker must resolve."""
+        reached = ["main"]
+        for name in reached:
+            reached += [other for other in self.calls[name] if self.kind[other] == ".a" and other not in reached]
+        return self.dice.choice(reached)
 
     def replace(self, word, *words):
         at = self.words.index(word)

@@ -30,7 +30,7 @@ static bool is_own_declaration(struct study *study, struct missing *missing, con
     if (mention->kind != MENTION_DECLARATION || text_ends(mention->before, "~") != (*parts->base == '~'))
         return false;
     if (mention->after[strspn(mention->after, " ")] != '(')
-        return !*parts->parameters && !*parts->scope;
+        return !*parts->parameters && !*parts->scope && *parts->base != '_'; /* as linker scripts name theirs */
     return *parts->scope && (is_pure(mention) || home_of(study, parts));
 }
 

@@ -5,7 +5,7 @@
  * GNU's linkers do not always refuse these. They read -framework as -f ramework, and /DEBUG as a file. */
 #include "cause/cause.h"
 
-static const char apple[] = "Apple's linker for macOS", microsoft[] = "Microsoft's linker (MSVC)",
+static const char apple[] = "Apple's macOS linker", microsoft[] = "Microsoft's linker (MSVC)",
                   mingw[] = "the linkers for Windows", compiler[] = "the compiler";
 
 static const struct alien {

@@ -29,7 +29,7 @@ void cause_two_mains(struct study *study)
         return;
     const struct units definers = clashes.items[0]->definers;
     struct finding *finding =
-        study_find(study, "two-mains", "main is defined %zu times: the objects of several programs are in one link",
+        study_find(study, "two-mains", "main is defined more than once: the objects of %zu programs are in one link",
                    definers.count);
     finding_show(finding, "%s each define it", study_file_list(study, clashes_attach(finding, clashes), 5));
     const struct unit *kept = definers.items[0];

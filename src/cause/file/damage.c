@@ -174,6 +174,10 @@ struct damage damage_of(const struct study *study, struct file *file)
                                text_format(arena, "unpack it with %s, and link what is inside", file->format->detail),
                                EFFORT_FILES};
     case FILE_UNKNOWN:
+        if (text_matches(sample_of(file), "gpch* CPCH*"))
+            return (struct damage){
+                "not-an-object", "a precompiled header", "that is what comes of compiling a header with -c",
+                "take the header out of the list of sources; it is only ever included", EFFORT_COMMAND};
         if (text_starts(sample_of(file), ELFMAG) && file->size < sizeof(Elf32_Ehdr))
             return cut_short(study, file, sizeof(Elf32_Ehdr) - file->size);
         return (struct damage){"corrupt-file",

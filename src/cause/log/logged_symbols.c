@@ -43,9 +43,9 @@ static const struct clue *clue_for(struct arena *arena, const char *symbol)
 static struct finding *earlier_finding(const struct study *study, const struct clue *clue)
 {
     FOR_EACH (struct finding *finding, study->findings)
-        if (text_equal(finding->code, "runtime-not-linked") && text_equal(clue->code, finding->code) &&
-            text_has(finding->message, "C++"))
-            return finding;
+        FOR_EACH (const char *file, finding->files)
+            if (text_equal(finding->code, clue->code) && text_matches(path_base(file), "libstdc++.*"))
+                return finding;
     return NULL;
 }
 

@@ -150,7 +150,7 @@ static void show_evidence(const struct study *study, struct finding *finding, st
                      target_name(arena, study->link->target));
     if (first->input->request.is_library && !first->members.count)
         finding_show(finding, "%s finds %s", input_word(arena, first->input),
-                     first->input->file ? "it first" : "no other copy");
+                     first->input->file ? "it first" : "no other copy in the folders that it searches");
     const char *abi = target_architecture(first->target)->android_abi;
     if (study->site->libc == LIBC_BIONIC && abi &&
         text_has(text_format(arena, "/%s/", cause_dir(study, first->file)), text_format(arena, "/%s/", abi)))

@@ -1,5 +1,7 @@
 #include "cause/needed/absence.h"
 
+#include "cause/file/damage.h"
+
 #include "object/dynamic.h"
 #include "system/nearby.h"
 
@@ -39,8 +41,11 @@ struct absence absence_investigate(struct study *study, const char *name, struct
     FOR_EACH (struct file *copy, copies)
         if (!absence.elsewhere && !absence.foreign && copy->kind == FILE_SHARED)
             absence.foreign = copy;
+    FOR_EACH (struct file *copy, copies)
+        if (!absence.elsewhere && !absence.foreign && !absence.damaged && damage_of(study, copy).code)
+            absence.damaged = copy;
     const char *suffix = strstr(base, ".so");
-    if (absence.elsewhere || absence.foreign || !suffix)
+    if (absence.elsewhere || absence.foreign || absence.damaged || !suffix)
         return absence;
     const char *stem = text_copy(arena, base, (size_t)(suffix - base) + strlen(".so"));
     const struct files releases = nearby_suitable(study->site, nearby_find(study->site, has_stem, stem));
@@ -52,7 +57,8 @@ struct absence absence_investigate(struct study *study, const char *name, struct
 
 bool absence_alike(const struct absence *a, const struct absence *b)
 {
-    return !a->elsewhere == !b->elsewhere && !a->foreign == !b->foreign && !a->other == !b->other;
+    return !a->elsewhere == !b->elsewhere && !a->foreign == !b->foreign && !a->damaged == !b->damaged &&
+           !a->other == !b->other;
 }
 
 static struct finding *report_foreign(struct study *study, const struct absence *absence, const char *lead)
@@ -98,6 +104,12 @@ struct finding *absence_report(struct study *study, const struct absence *absenc
     struct finding *finding = NULL;
     if (absence->foreign) {
         finding = report_foreign(study, absence, lead);
+    } else if (absence->damaged) {
+        struct file *file = absence->damaged;
+        const struct damage damage = damage_of(study, file);
+        finding = damage_report(study, (struct files){&file, 1}, &damage);
+        finding_show(finding, "%s, and there is no other copy", lead);
+        finding_advise(finding, damage.effort, "%s", damage.advice);
     } else if (absence->other) {
         finding = report_other_release(study, absence, lead);
     } else {

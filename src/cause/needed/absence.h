@@ -10,6 +10,7 @@ struct absence {
     struct file *needer;
     struct file *elsewhere; /* a copy that would do */
     struct file *foreign;   /* failing that, one for another machine or C library */
+    struct file *damaged;   /* failing that, a file of that name which is no library */
     struct file *other;     /* failing that, one with another soname */
 };
 

@@ -68,9 +68,15 @@ static bool will_be_found_along(const struct study *study, const struct gap *gap
     return path_is_among(dir, study->link->command.library_dirs) || path_same(dir, cause_dir(study, gap->need->needer));
 }
 
+/* The cause for damaged inputs tells of that. */
+static bool is_damaged_input(const struct study *study, const struct gap *gap)
+{
+    return study->stage == STAGE_FAILED && gap->absence.damaged && link_input_of(study->link, gap->absence.damaged);
+}
+
 static bool is_worth_a_word(const struct study *study, const struct gap *gap)
 {
-    if (study_has_explained(study, file_name(gap->need->needer)))
+    if (study_has_explained(study, file_name(gap->need->needer)) || is_damaged_input(study, gap))
         return false;
     if (study->stage == STAGE_PASSED)
         return !loader_finds(study, gap->need) && !will_be_found_along(study, gap);
@@ -133,10 +139,11 @@ static void claim_symbols(struct study *study, struct finding *finding, struct g
     if (claimed.count == 1)
         finding_show(finding, "this accounts for the undefined reference to %s", missing_list(study, claimed, 1));
     else if (claimed.count)
-        finding_show(
-            finding, "this accounts for %s undefined references (%s)",
-            text_format(study->arena, claimed.count == all && all > 2 ? "all %zu" : "%zu of the", claimed.count),
-            missing_list(study, claimed, 1));
+        finding_show(finding, "this accounts for %s undefined references (%s)",
+                     claimed.count < all ? text_format(study->arena, "%zu of the", claimed.count)
+                     : all > 2           ? text_format(study->arena, "all %zu", all)
+                                         : "both",
+                     missing_list(study, claimed, all == 2 ? 2 : 1));
     /* By itself this is only a warning, so if something else has failed the link, it stays one. */
     const struct symptoms *symptoms = &study->symptoms;
     if (study->stage == STAGE_FAILED && !claimed.count && !group.items[0]->need->parent &&

@@ -24,20 +24,32 @@ static size_t is_static_twin(struct study *study, const struct pair *pair)
            text_equal(parts.parameters, pair->wanted.parameters);
 }
 
+struct linkage {
+    const char *what, *remedy;
+};
+
+static struct linkage linkage_of(const struct definition *found)
+{
+    if (found->symbol->type == STT_NOTYPE)
+        return (struct linkage){"a local label", "mark it .globl in the assembly"};
+    if (text_has(found->parts.qualified, anonymous))
+        return (struct linkage){"in an anonymous namespace", "move it out of that namespace"};
+    if (name_is_mangled(found->name) && found->symbol->type == STT_OBJECT &&
+        !(elf_section(elf_read(found->file), found->symbol->section).flags & SHF_WRITE))
+        return (struct linkage){"const or static",
+                                "define it as extern const, since in C++ a const variable is local to its file"};
+    return (struct linkage){"static", "remove static from the definition"};
+}
+
 static void report(struct study *study, struct pairs pairs)
 {
     const struct definition *found = pairs.items[0].found;
     const struct missing_symbols symbols = pairs_symbols(study->arena, pairs);
-    const bool is_anonymous = text_has(found->parts.qualified, anonymous);
-    const bool is_constant = name_is_mangled(found->name) && found->symbol->type == STT_OBJECT &&
-                             !(elf_section(elf_read(found->file), found->symbol->section).flags & SHF_WRITE);
+    const struct linkage linkage = linkage_of(found);
     const char *source = found->file->kind == FILE_OBJECT ? symbols_source_name(found->file) : NULL;
     struct finding *finding =
         study_find(study, "static-symbol", "%s %s %s in %s, so other files cannot use %s",
-                   missing_list(study, symbols, 2), cause_verb(pairs.count, "is", "are"),
-                   is_anonymous  ? "in an anonymous namespace"
-                   : is_constant ? "const or static"
-                                 : "static",
+                   missing_list(study, symbols, 2), cause_verb(pairs.count, "is", "are"), linkage.what,
                    source ? source : pairs_owner(study, pairs), cause_verb(pairs.count, "it", "them"));
     cause_claim_and_show(study, finding, symbols);
     for (size_t i = 0; i < pairs.count && i < 3; i++) {
@@ -45,10 +57,7 @@ static void report(struct study *study, struct pairs pairs)
         finding_show(finding, "%s has %s with internal linkage", study_file_name(study, pairs.items[i].found->file),
                      pairs.items[i].wanted.qualified);
     }
-    finding_advise(finding, EFFORT_RECOMPILE, "%s, and declare it in a header",
-                   is_anonymous  ? "move it out of that namespace"
-                   : is_constant ? "define it as extern const, since in C++ a const variable is local to its file"
-                                 : "remove static from the definition");
+    finding_advise(finding, EFFORT_RECOMPILE, "%s, and declare it in a header", linkage.remedy);
 }
 
 void cause_static_symbol(struct study *study)

@@ -10,6 +10,7 @@
 
 enum {
     MOST_FINDINGS = 4,
+    MOST_LIBRARIES_SHOWN = 6,
     MOST_SOURCE_SEARCHES = 20,
 };
 
@@ -29,14 +30,42 @@ static bool is_projects_own(struct study *study, struct missing *missing)
     return false;
 }
 
+/* The archive whose members want what this adds, or NULL. */
+static const struct file *needy_archive(const struct addition *addition)
+{
+    const struct files users = addition->symbols.items[0]->referrers;
+    return users.count ? users.items[0]->archive : NULL;
+}
+
+static const struct file *common_archive(struct plan direct)
+{
+    FOR_EACH (const struct addition *addition, direct)
+        if (needy_archive(addition) != needy_archive(direct.items[0]))
+            return NULL;
+    return needy_archive(direct.items[0]);
+}
+
 static const char *driver_flag(const struct study *study, const struct runtime *runtime)
 {
     const enum driver_kind kind = study->link ? study->user.driver.kind : DRIVER_GCC;
     return !runtime || !kind ? NULL : kind == DRIVER_CLANG ? runtime->clang_flag : runtime->gcc_flag;
 }
 
+/* The link would pass, and the program would lack the library. */
+static bool would_be_dropped(const struct study *study, const struct addition *addition)
+{
+    if (!study->link || study->link->linker->traits->keeps_for_libraries || !addition->library ||
+        addition->library->code->kind != FILE_SHARED || !strings_have(study->link->command.words, "--as-needed"))
+        return false;
+    FOR_EACH (const struct missing *missing, addition->symbols)
+        if (!missing_is_from_library(missing))
+            return false;
+    return true;
+}
+
 static struct edit edit_for(const struct study *study, struct plan group, bool uses_driver_flags)
 {
+    const char *keep = edit_spell(study, "--no-as-needed", NULL);
     struct edit edit = {0};
     FOR_EACH (const struct addition *addition, group) {
         const char *flag = addition->library && uses_driver_flags
@@ -44,6 +73,8 @@ static struct edit edit_for(const struct study *study, struct plan group, bool u
                                : NULL;
         if (addition->opens_group)
             edit_append_option(study, &edit, "--start-group", NULL);
+        if (would_be_dropped(study, addition) && !strings_have(edit.append, keep))
+            edit_append(study, &edit, keep);
         if (flag)
             edit_append(study, &edit, flag);
         else if (addition->library)
@@ -72,6 +103,9 @@ static struct finding *describe(struct study *study, struct plan direct, struct 
         strings_add(arena, &names,
                     is_object(addition->library) ? file_name(addition->library->file)
                                                  : path_base(addition->library->file->path));
+    if (direct.count > 1 && common_archive(direct) && !is_object(library))
+        return study_find(study, "library-not-linked", "%s needs %s, which are not linked", user,
+                          text_list(arena, names, MOST_LIBRARIES_SHOWN));
     return study_find(study, is_object(library) ? "object-not-linked" : "library-not-linked",
                       "%s %s in %s, which %s not linked", missing_list(study, symbols, symbols.count == 2 ? 2 : 1),
                       cause_verb(symbols.count, "is", "are"), text_list(arena, names, 3),
@@ -88,15 +122,18 @@ static void show_whereabouts(struct study *study, struct finding *finding, const
     if (need && !missing_is_from_library(first))
         finding_show(finding, "%s needs it too, but a library's dependencies do not serve the program",
                      path_base(need->needer->path));
-    else if (user && user->archive && !runtime_of_library(library->file))
-        finding_show(finding, "an archive does not record its dependencies, so those of %s must be named after it",
-                     path_base(user->path));
     else if (user && study->link && missing_is_from_library(first))
         finding_show(finding, "%s was built without it, and leaves it to the program", path_base(user->path));
     if (!is_object(library) && !runtime_of_library(library->file) &&
         !(library->ring == RING_SYSTEM && library->has_link_name))
         finding_show(finding, "it is at %s%s", file_name(library->file),
                      library->has_link_name ? "" : ", with no unversioned name for -l");
+    const char *word = text_format(arena, "-l%s", file_stem(library->file));
+    if (study->link && strings_have(study->link->command.library_dirs, word))
+        finding_show(finding, "the command has %s, but after a bare -L, which takes it for a folder", word);
+    if (study->link && !study->user.driver.kind && text_equal(word, "-lc"))
+        finding_note(finding,
+                     "a program also needs the start files and the loader; the compiler driver adds all of that");
     if (site_is_stub(library->file->path))
         finding_note(finding, "that is a stub for linking; the real library must be installed where the program runs");
     struct strings others = {0};
@@ -148,6 +185,11 @@ static void report(struct study *study, struct plan group)
     }
     struct finding *finding = describe(study, direct, symbols);
     cause_claim_and_show(study, finding, symbols);
+    for (size_t i = 0; direct.count > 1 && i < direct.count && i < MOST_LIBRARIES_SHOWN; i++)
+        finding_show(finding, "%s has %s", path_base(direct.items[i]->library->file->path),
+                     missing_list(study, direct.items[i]->symbols, 2));
+    if (common_archive(direct) && !runtime_of_library(direct.items[0]->library->file))
+        study_teach(study, finding, "an archive does not record its dependencies, so they must be named after it");
     if (direct.count == 1)
         show_whereabouts(study, finding, direct.items[0]);
     show_chain(study, finding, group);
@@ -160,7 +202,7 @@ static void report(struct study *study, struct plan group)
     advise_driver(study, finding, runtime_of_library(direct.items[0]->library->file));
 }
 
-/* The parts of one project or SDK make one finding, and so do objects. The rest get one each while they are few. */
+/* An archive's dependencies make one finding, and so do objects. The rest get one each while they are few. */
 static bool belongs_with(const struct study *study, const struct addition *leader, const struct addition *next,
                          size_t leaders)
 {
@@ -169,6 +211,8 @@ static bool belongs_with(const struct study *study, const struct addition *leade
         return false;
     if (is_object(a) || is_object(b))
         return is_object(a) && is_object(b);
+    if (needy_archive(leader) && needy_archive(leader) == needy_archive(next))
+        return true;
     return leaders > MOST_FINDINGS &&
            (path_same(cause_dir(study, a->file), cause_dir(study, b->file)) || a->ring == b->ring);
 }

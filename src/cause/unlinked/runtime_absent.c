@@ -3,15 +3,22 @@
  *     clang -fopenmp -c solve.c && gcc solve.o      # __kmpc_fork_call is in LLVM's libomp
  */
 #include "cause/cause.h"
+#include "object/abi.h"
 #include "system/runtimes.h"
 
-/* Any mangled name could be the C++ runtime's, and a name that merely takes a std:: type is not. */
-static const struct runtime *runtime_wanted(const struct missing *missing)
+/* Any mangled name could be the C++ runtime's. A name that merely takes a std:: type is not, and an instance of one of
+ * libstdc++'s templates may be the user's to define. */
+static const struct runtime *runtime_wanted(struct study *study, struct missing *missing)
 {
-    const bool is_standard = text_matches(
-        missing->name, "_ZNSt3__1* _ZNKSt3__1* _ZT[VIT]NSt3__1* _ZNSt6__ndk1* _ZNKSt6__ndk1* _ZT[VIT]NSt6__ndk1*");
-    return is_standard || !text_matches(missing->name, "_Z* __cxa_* acc_* atomic_*") ? runtime_of_symbol(missing->name)
-                                                                                     : NULL;
+    const char *name = missing->name;
+    if (text_matches(name, "_ZNSt3__1* _ZNKSt3__1* _ZT[VIT]NSt3__1* _ZNSt6__ndk1* _ZNKSt6__ndk1* _ZT[VIT]NSt6__ndk1*"))
+        return runtime_of_symbol(name);
+    if (text_matches(name, "_ZSt* _ZNSt* _ZNKSt* __cxa_call_*")) {
+        const char *qualified = missing_parts(study->arena, missing)->qualified;
+        const bool is_runtimes = !text_has(qualified, "<") || text_matches(qualified, "std::__cxx11::basic_*<char,*");
+        return is_runtimes && !missing->version ? runtime_of_symbol(name) : NULL;
+    }
+    return text_matches(name, "_Z* __cxa_* acc_* atomic_*") ? NULL : runtime_of_symbol(name);
 }
 
 static void report(struct study *study, const struct runtime *runtime, struct missing_symbols symbols)
@@ -29,6 +36,9 @@ static void report(struct study *study, const struct runtime *runtime, struct mi
                : study_find(study, "runtime-missing", "%s was %s, but %s is not to be found", user, runtime->reason,
                             runtime->name);
     cause_claim_and_show(study, finding, symbols);
+    const char *producer = users.count ? abi_producer(users.items[0]) : NULL;
+    if (producer && linked)
+        finding_show(finding, "it was compiled by %s", producer);
     finding_advise(finding, EFFORT_INSTALL,
                    "link with the compiler that built %s, and the same flags; install its runtime if that is missing",
                    user);
@@ -39,11 +49,11 @@ static void report(struct study *study, const struct runtime *runtime, struct mi
 void cause_runtime_absent(struct study *study)
 {
     const struct missing_symbols unclaimed = missing_unclaimed(study);
-    FOR_EACH (const struct missing *first, unclaimed) {
-        const struct runtime *runtime = first->is_claimed ? NULL : runtime_wanted(first);
+    FOR_EACH (struct missing *first, unclaimed) {
+        const struct runtime *runtime = first->is_claimed ? NULL : runtime_wanted(study, first);
         struct missing_symbols symbols = {0};
         for (size_t i = 0; runtime && i < unclaimed.count; i++)
-            if (runtime_wanted(unclaimed.items[i]) == runtime)
+            if (runtime_wanted(study, unclaimed.items[i]) == runtime)
                 LIST_ADD(study->arena, &symbols, unclaimed.items[i]);
         if (runtime)
             report(study, runtime, symbols);

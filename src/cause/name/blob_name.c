@@ -1,0 +1,40 @@
+/* objcopy and ld -b binary name a file's data after the path by which they were given it, folders and all.
+ *
+ *     ld -r -b binary assets/logo.png      # _binary_assets_logo_png_start, and the code asks for
+ * _binary_logo_png_start
+ */
+#include "cause/cause.h"
+#include "cause/pairs.h"
+
+static bool is_same_file(const char *wanted, const char *found)
+{
+    const char *a = text_after(wanted, "_binary"), *b = text_after(found, "_binary");
+    return a && b && (text_ends(a, b) || text_ends(b, a));
+}
+
+static void report(struct study *study, struct pairs pairs)
+{
+    struct finding *finding =
+        study_find(study, "blob-name", "the data in %s was embedded by another path than %s expects",
+                   pairs_owner(study, pairs), pairs_user(study, pairs));
+    pairs_claim_and_show(study, finding, pairs);
+    finding_advise(finding, EFFORT_RECOMPILE,
+                   "use the name that it has, or embed the file from the folder that gives the right one");
+}
+
+void cause_blob_name(struct study *study)
+{
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    struct pairs pairs = {0};
+    FOR_EACH (struct missing *missing, unclaimed) {
+        const struct definitions all =
+            text_starts(missing->name, "_binary_") ? definitions_all(study) : (struct definitions){0};
+        FOR_EACH (struct definition *definition, all) {
+            if (definition_is_export(definition) && is_same_file(missing->name, definition->name)) {
+                LIST_ADD(study->arena, &pairs, (struct pair){.missing = missing, .found = definition});
+                break;
+            }
+        }
+    }
+    pairs_report_in_groups(study, pairs, report);
+}
