@@ -185,13 +185,24 @@ static bool is_plausible(struct study *study, struct provider provider, const st
 }
 
 enum {
-    MERIT_COUNT = 12
+    MERIT_COUNT = 13
 };
 
 struct ranked {
     struct provider provider;
     size_t merits[MERIT_COUNT]; /* the weightiest first; more is better */
 };
+
+/* libnvrtc.alt.so or libfoo_debug.so, where the plain name would do as well. */
+static bool is_variant(const struct library *library, const struct missing *missing)
+{
+    FOR_EACH (const struct provider other, *missing->providers) {
+        const char *rest = text_after(file_stem(library->file), file_stem(other.library->file));
+        if (text_matches(rest, "[-._][a-z]*"))
+            return true;
+    }
+    return false;
+}
 
 static struct ranked weigh(struct study *study, const struct missing *missing, struct provider provider,
                            size_t position)
@@ -217,6 +228,7 @@ static struct ranked weigh(struct study *study, const struct missing *missing, s
                                library->ring != RING_SDK,
                                profile->supplied,
                                library->code->kind == FILE_SHARED,
+                               is_object || !is_variant(library, missing),
                                SIZE_MAX - position,
                            }};
 }

@@ -58,6 +58,8 @@ void study_set_load(struct study *study, const struct load *load)
                                  !loader->root && loader->interpreter && file_exists(loader->interpreter) &&
                                      loader->libc == LIBC_GLIBC,
                                  .extra_dirs = study->settings->dirs};
+    if (study->site->is_native) /* a fix is a new link, and that finds -lstdc++ there */
+        study->site->search_dirs = driver_gcc_dirs(arena, loader->target);
     FOR_EACH (const char *dir, loader->default_dirs)
         strings_add(arena, &study->site->search_dirs, path_in_root(arena, loader->root, dir));
     FOR_EACH (const struct image *image, load->images) {

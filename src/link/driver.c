@@ -91,3 +91,11 @@ const char *driver_name(const struct driver *driver)
     const char *name = getenv("COLLECT_GCC");
     return !driver->kind ? NULL : name ? path_base(name) : "cc";
 }
+
+struct strings driver_gcc_dirs(struct arena *arena, struct target target)
+{
+    const char *triple = target_architecture(target)->triple;
+    const char *pattern =
+        text_format(arena, "/usr/lib*/gcc*/%s-*/[0-9]*", text_until(arena, triple ? triple : ".", "-"));
+    return path_glob(arena, pattern);
+}

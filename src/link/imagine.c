@@ -1,4 +1,5 @@
 #include "link/imagine.h"
+#include "link/driver.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -29,7 +30,6 @@ struct link *link_imagine(struct store *store, const char *linker_name, struct t
 {
     struct arena *arena = store->arena;
     const struct architecture *architecture = target_architecture(target);
-    const char *triple = architecture->triple ? architecture->triple : ".";
     struct linker *linker = ARENA_NEW(arena, struct linker);
     *linker = linker_guess(arena, linker_name);
 
@@ -39,8 +39,7 @@ struct link *link_imagine(struct store *store, const char *linker_name, struct t
         strings_extend(arena, &words, strings_of(arena, "-m", text_until(arena, architecture->emulations, " *"), NULL));
     strings_extend(arena, &words, linker_words(arena, argv));
     const struct linker gnu_ld = linker_guess(arena, "ld.bfd");
-    struct strings dirs =
-        path_glob(arena, text_format(arena, "/usr/lib*/gcc*/%s-*/[0-9]*", text_until(arena, triple, "-")));
+    struct strings dirs = driver_gcc_dirs(arena, target);
     strings_extend(arena, &dirs, linker_default_dirs(arena, &gnu_ld, target, NULL));
     FOR_EACH (const char *dir, dirs)
         strings_add(arena, &words, text_format(arena, "-L%s", dir));

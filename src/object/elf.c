@@ -115,6 +115,7 @@ struct segment elf_segment(const struct elf *elf, uint64_t index)
         .offset = ELF_FIELD(elf, header, Phdr, p_offset),
         .address = ELF_FIELD(elf, header, Phdr, p_vaddr),
         .size = ELF_FIELD(elf, header, Phdr, p_filesz),
+        .size_in_memory = ELF_FIELD(elf, header, Phdr, p_memsz),
         .alignment = ELF_FIELD(elf, header, Phdr, p_align),
     };
 }

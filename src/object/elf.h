@@ -14,7 +14,7 @@ struct section {
 
 struct segment {
     uint32_t type;
-    uint64_t offset, address, size, alignment;
+    uint64_t offset, address, size, size_in_memory, alignment;
 };
 
 struct elf {

@@ -275,3 +275,21 @@ test_library_swallowed_by_a_bare_folder_option() {
     link gcc main.o
     never 'bare -L'
 }
+
+test_cuda_device_link() {
+    shared libcudart.so 'int __cudaRegisterFunction(void) { return 0; } int __cudaRegisterVar(void) { return 0; }'
+    main_calling __cudaRegisterFunction __cudaRegisterLinkedBinary_0a1b2c3d_9_kernel_cu_main
+    link gcc main.o -L. -lcudart
+    finds device-link-missing
+    main_calling __cudaRegisterFunction __cudaRegisterNovelty
+    link gcc main.o -L. -lcudart
+    finds library-too-old
+}
+
+test_plain_name_beats_its_variant() {
+    shared lib/libjit.alt.so 'int jit_compile(void) { return 0; }'
+    shared lib/libjit.so 'int jit_compile(void) { return 0; }'
+    main_calling jit_compile
+    link gcc main.o -Llib
+    says 'add -ljit -Wl'
+}

@@ -140,3 +140,68 @@ test_named_host() {
     try ld-diag check --host ./closed plugin.so
     exits 1
 }
+
+test_cxx_module_linked_as_c() {
+    suffix=cc module '#include <string>' 'std::string *name = new std::string("mod"); delete name'
+    gcc -shared mod.o -o mod.so
+    agrees 1
+    prints runtime-not-linked 'link mod.so again, and add -lstdc++ after'
+    lacks library-not-linked
+}
+
+test_old_cxx_runtime_on_the_run_path() {
+    suffix=cc module '#include <string>' 'std::string *name = new std::string("mod"); delete name'
+    g++ -shared mod.o -Wl,-rpath,"$PWD/env" -o mod.so
+    echo 'GLIBCXX_3.4 { global: *; };' >old.map
+    shared env/libstdc++.so.6 'int old;' -Wl,--version-script=old.map
+    agrees 1
+    prints library-shadowed "instead of $(dirname "$(realpath "$(g++ -print-file-name=libstdc++.so)")")/libstdc++.so.6"
+    same "$(grep -c '^ld-diag: ' "$META/output")" 1
+}
+
+test_static_tls() {
+    need_x86
+    module '__attribute__((tls_model("initial-exec"))) __thread volatile char room[100000];' 'room[0] = 1'
+    gcc -shared mod.o -o mod.so
+    agrees 1
+    prints static-tls
+    module '__thread volatile char room[100000]; __attribute__((used)) static int unrelated;' 'room[0] = 1'
+    gcc -shared mod.o -o mod.so
+    agrees 0
+    module '__attribute__((tls_model("initial-exec"))) __thread volatile char room[64];' 'room[0] = 1'
+    gcc -shared mod.o -o mod.so
+    agrees 0
+}
+
+test_module_for_musl() {
+    need musl-gcc
+    cc=musl-gcc shared mod.so 'void *PyInit_mod(void) { puts(""); return 0; }'
+    agrees 1
+    prints wrong-libc
+    cc=musl-gcc shared libplain.so 'int plain(void) { return puts(""); }'
+    ld-diag check libplain.so
+}
+
+test_entry_point_of_another_name() {
+    module '' ''
+    gcc -shared mod.o -o other.abi3.so
+    try "$PYTHON" -c 'import other'
+    prints PyInit_other
+    try ld-diag check other.abi3.so
+    prints module-entry-missing 'look for PyInit_other'
+    mv other.abi3.so mod.abi3.so
+    try ld-diag check mod.abi3.so
+    lacks module-entry-missing
+}
+
+test_module_for_another_release_of_its_host() {
+    module 'void PyFuture_Call(void);' 'PyFuture_Call()'
+    gcc -shared mod.o -o mod.so
+    try ld-diag check --host "$PYTHON" mod.so
+    exits 1
+    prints host-release PyFuture_Call
+    lacks lazy
+    module '' ''
+    gcc -shared mod.o -o mod.so
+    ld-diag check --host "$PYTHON" mod.so
+}

@@ -35,7 +35,7 @@ static void drop_second(const struct study *study, struct edit *edit, const stru
     if (strings_have(edit->remove, word))
         return;
     if (second->file->archive && first->input != second->input && !file_same(first->input->file, second->input->file))
-        edit->is_impossible = true;
+        edit->is_guess = true; /* the second archive may have more in it */
     if (!text_equal(input_word(arena, input_origin(first->input)), input_word(arena, input_origin(second->input)))) {
         edit_remove(study, edit, word);
         return;

@@ -32,6 +32,10 @@ static void show_search(const struct study *study, struct finding *finding, cons
                  dynamic->rpath || dynamic->runpath
                      ? ""
                      : text_format(arena, "; %s has no RUNPATH", path_base(image->needer->file->path)));
+    FOR_EACH (const struct stop stop, image->stops)
+        if (stop.owner && !text_matches(stop.written, "/* $* *RIGIN*"))
+            finding_show(finding, "%s is relative, so it counts from the working folder and not from the file",
+                         stop.written);
     FOR_EACH (const struct file *file, image->rejected)
         finding_show(finding, "it %s %s, which is %s", study->site->libc == LIBC_GLIBC ? "passed over" : "stops at",
                      file_name(file), target_describe(arena, file->target));

@@ -36,6 +36,7 @@ void cause_unbound_symbols(struct study *study)
     const struct unbounds unbounds = binding_check(load);
     const struct host *host = unbounds.count && !load->start->needer ? host_of(file) : NULL;
     const bool is_plugin = !dynamic_is_program(file) && !load->start->needer;
+    const bool binds_at_once = unbounds.count && host_of(file); /* as the known hosts do */
     struct files beside = {0};
     FOR_EACH (const struct unbound unbound, unbounds) {
         if (is_plugin && !unbound.version && host_is_expected_to_supply(host, unbound.name))
@@ -46,7 +47,7 @@ void cause_unbound_symbols(struct study *study)
             continue;
         const bool is_new = !table_get(&missing_all(study)->by_name, unbound.name);
         struct missing *missing = missing_add(study, unbound.name, unbound.version, unbound.file);
-        missing->is_lazy = unbound.is_lazy && !host && (is_new || missing->is_lazy); /* the hosts bind at once */
+        missing->is_lazy = unbound.is_lazy && !binds_at_once && (is_new || missing->is_lazy);
     }
 }
 

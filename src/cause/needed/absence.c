@@ -85,7 +85,7 @@ static struct finding *report_other_release(struct study *study, const struct ab
     if (text_equal(soname, absence->name)) {
         finding = study_find(study, "needed-not-found", "%s, and no file has that name", lead);
         finding_show(finding, "%s has that soname; only the symlink to it is missing", file_name(other));
-        finding_advise(finding, EFFORT_FILES, "ln -s %s %s", text_quote(arena, path_base(other->path)),
+        finding_advise(finding, EFFORT_FILES, "ln -sf %s %s", text_quote(arena, path_base(other->path)),
                        text_quote(arena, path_join(arena, cause_dir(study, other), soname)));
     } else {
         finding = study_find(study, "needed-other-soname", "%s, but the release here is %s", lead, soname);

@@ -76,21 +76,32 @@ static void mend_load(struct study *study, struct finding *finding, struct file 
                        edit_spell(study, "-rpath", dir), text_quote(arena, dir));
 }
 
-static void report(struct study *study, const struct library *better, struct missing_symbols symbols)
+/* The loader goes by the soname, and that may be in another folder than the name for -l. */
+static struct file *as_loaded(const struct study *study, const struct library *library)
 {
-    struct file *taken = candidates_twin(study, better);
+    struct arena *arena = study->arena;
+    const char *real = path_real(arena, library->code->path);
+    const char *path = real ? path_join(arena, path_dir(arena, real), dynamic_name(library->code)) : NULL;
+    const bool is_beside = path_is_file(path_join(arena, cause_dir(study, library->file), dynamic_name(library->code)));
+    return !is_beside && path && path_is_file(path) ? file_open(study->store, path) : library->file;
+}
+
+static void report(struct study *study, const struct library *library, struct missing_symbols symbols)
+{
+    struct file *taken = candidates_twin(study, library);
+    struct file *better = study->link ? library->file : as_loaded(study, library);
     struct finding *finding =
         study_find(study, "library-shadowed", "%s lacks %s, and is taken instead of %s, which has %s", file_name(taken),
-                   missing_list(study, symbols, 1), file_name(better->file), cause_verb(symbols.count, "it", "them"));
+                   missing_list(study, symbols, 1), file_name(better), cause_verb(symbols.count, "it", "them"));
     cause_claim_and_show(study, finding, symbols);
     finding_add_file(finding, taken);
-    finding_add_file(finding, better->file);
+    finding_add_file(finding, better);
     if (symbols.items[0]->version)
         finding_show(finding, "it is wanted in version %s", symbols.items[0]->version);
     if (study->link)
-        mend_link(study, finding, taken, better->file);
+        mend_link(study, finding, taken, better);
     else
-        mend_load(study, finding, taken, better->file);
+        mend_load(study, finding, taken, better);
 }
 
 void cause_shadowed(struct study *study)

@@ -195,7 +195,10 @@ static void report(struct study *study, struct plan group)
     show_chain(study, finding, group);
 
     const struct edit edit = edit_for(study, group, true), plain = edit_for(study, group, false);
-    const char *verb = study->link ? "add" : "link it again, and add";
+    const struct files users = symbols.items[0]->referrers;
+    const char *verb = study->link ? "add"
+                                   : text_format(arena, "link %s again, and add",
+                                                 users.count ? path_base(users.items[0]->path) : "it");
     finding_fix(finding, edit, "%s %s%s", verb, edit_text(study, &edit), study->link ? "" : " after the objects");
     if (!text_equal(edit_text(study, &edit), edit_text(study, &plain)))
         finding_fix(finding, plain, "%s %s", verb, edit_text(study, &plain));

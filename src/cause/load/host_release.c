@@ -1,0 +1,27 @@
+/* A plugin calls a part of its host's interface that this release of the host does not have.
+ *
+ *     ld-diag check --host python3.9 _module.so      # built with the headers of 3.13
+ *
+ * Only a host that is named is held to this, since the one on PATH may not be the one that is meant. */
+#include "cause/cause.h"
+#include "load/hosts.h"
+
+void cause_host_release(struct study *study)
+{
+    const struct image *start = study->load->start;
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    const struct host *host = unclaimed.count && start->needer ? host_of(start->file) : NULL;
+    struct missing_symbols symbols = {0};
+    FOR_EACH (struct missing *missing, unclaimed)
+        if (host && text_matches(missing->name, host->symbols))
+            LIST_ADD(study->arena, &symbols, missing);
+    if (!symbols.count)
+        return;
+    const char *program = path_base(start->needer->file->path);
+    struct finding *finding =
+        study_find(study, "host-release", "%s was built for another %s: %s has no %s", path_base(start->file->path),
+                   host->name, program, missing_list(study, symbols, 2));
+    missing_claim(finding, symbols);
+    finding_advise(finding, EFFORT_RECOMPILE,
+                   "rebuild it against the headers of %s, or load it into the release that it was built for", program);
+}

@@ -1,0 +1,30 @@
+/* CUDA code that is compiled as relocatable registers itself through a function that only the device link generates.
+ * nvcc runs that step when it links; no other driver does.
+ *
+ *     nvcc -dc kernel.cu && g++ kernel.o -lcudart
+ */
+#include "cause/cause.h"
+
+void cause_device_link(struct study *study)
+{
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    struct missing_symbols symbols = {0};
+    struct files users = {0};
+    FOR_EACH (struct missing *missing, unclaimed) {
+        if (!text_starts(missing->name, "__cudaRegisterLinkedBinary_"))
+            continue;
+        LIST_ADD(study->arena, &symbols, missing);
+        FOR_EACH (struct file *user, missing->referrers)
+            files_add_once(&users, file_container(user));
+    }
+    if (!symbols.count)
+        return;
+    struct finding *finding = study_find(
+        study, "device-link-missing", "%s %s relocatable CUDA code (-dc or -rdc=true), and its device link is missing",
+        users.count ? study_file_list(study, users, 3) : "the build",
+        cause_verb(users.count ? users.count : 1, "has", "have"));
+    cause_claim_and_show(study, finding, symbols);
+    finding_advise(finding, EFFORT_COMMAND,
+                   "link with nvcc, or run nvcc -dlink on the CUDA objects and link its output too; in CMake, set "
+                   "CUDA_RESOLVE_DEVICE_SYMBOLS");
+}
