@@ -82,7 +82,8 @@ static struct strings files_at_hand(struct arena *arena, struct symptoms symptom
     strings_extend(arena, &named, command);
     FOR_EACH (const char *name, named) {
         const char *path = text_until(arena, name, "(");
-        if (text_matches(path, "*.o *.a *.so *.so.*") && !text_matches(path, "/usr/lib* /lib*") && path_is_file(path))
+        if (text_matches(path, "*.o *.a *.so *.so.*") && path_is_file(path) &&
+            !text_matches(path_real(arena, path), "/usr/lib* /lib*"))
             strings_add_once(arena, &found, path);
     }
     return found;

@@ -145,6 +145,27 @@ static void drop_superseded(struct diagnosis *diagnosis, const struct study *nex
     diagnosis->findings = kept;
 }
 
+/* A later fix may move code behind a library that an earlier one added. That is our doing and no cause of the user's,
+ * so the last fix simply names the library again. Returns whether this finding is of that kind. */
+static bool repeat_own_additions(const struct diagnosis *diagnosis, const struct finding *finding)
+{
+    const struct fix *fix = finding_edit(finding);
+    const struct strings added = findings_edit(finding->arena, diagnosis->findings).append;
+    bool has_ours = false;
+    for (size_t i = 0; fix && i < fix->edit.append.count; i++) {
+        const char *word = fix->edit.append.items[i];
+        if (!strings_have(added, word))
+            return false;
+        has_ours |= !strings_have(diagnosis->study->user.words, word);
+    }
+    struct fix *last = NULL;
+    FOR_EACH (const struct finding *known, diagnosis->findings)
+        last = fix_on_trial(known) ? fix_on_trial(known) : last;
+    if (has_ours && last)
+        strings_extend(finding->arena, &last->edit.append, fix->edit.append);
+    return has_ours && last;
+}
+
 /* Takes in the errors that were hidden behind the ones now mended. Returns whether any of them has an edit to try. */
 static bool adopt_new(struct diagnosis *diagnosis, const struct study *next)
 {
@@ -152,7 +173,8 @@ static bool adopt_new(struct diagnosis *diagnosis, const struct study *next)
     bool has_edit = false;
     FOR_EACH (struct finding *finding, next->findings) {
         if (finding->severity == SEVERITY_ERROR && !overlaps_any(finding, known)) {
-            LIST_ADD(next->arena, &diagnosis->findings, finding);
+            if (!repeat_own_additions(diagnosis, finding))
+                LIST_ADD(next->arena, &diagnosis->findings, finding);
             has_edit |= finding_edit(finding) != NULL;
         }
     }

@@ -154,8 +154,9 @@ static struct cut next_cut(const char *text)
 /* Nearly every line of a long log ends here. */
 static bool is_of_interest(const struct scanner *scanner, const char *line)
 {
-    static const char *const signs[] = {"ld:", "ld.", "lld",        "undefined",    "multiple def", "elocat",
-                                        ">>>", ".so", "n function", "error adding", "recognized",   "defined here"};
+    static const char *const signs[] = {"ld:",        "ld.",          "lld",           "undefined",  "multiple def",
+                                        "elocat",     ">>>",          ".so",           "n function", "error adding",
+                                        "recognized", "defined here", "ld terminated", "(PyInit_"};
     for (size_t i = 0; i < MOST_FRAGMENTS; i++)
         if (scanner->fragments[i].life > 0 && scanner->fragments[i].is_from_linker)
             return true;

@@ -53,6 +53,10 @@ static void put_fix(struct page *page, const struct fix *fix, bool is_first)
     const char *removed = text_quote_all(arena, fix->edit.remove), *added = text_quote_all(arena, fix->edit.append);
     if (names_all(arena, fix->text, fix->edit.remove) && text_has(fix->text, added))
         return;
+    if (text_equal(removed, added)) {
+        put_line(page, "    moved to the end: ", added);
+        return;
+    }
     if (*removed)
         put_line(page, "    - ", removed);
     if (*added)

@@ -112,3 +112,14 @@ test_undefined_symbols_behind_a_duplicate() {
     link gcc main.o a.o b.o
     finds duplicate-symbol
 }
+
+test_fixes_that_disturb_each_others_order() {
+    shared lib/libbase.so.2 'int base(void) { return 0; }'
+    obj top.c 'int base(void); int top(void) { return base(); }'
+    archive lib/libtop.a top.o
+    obj table.c 'int table;'
+    main_calling top
+    link gcc main.o table.o table.o -Llib -Wl,--as-needed -ltop -lbase
+    finds listed-twice only-versioned
+    mends
+}

@@ -145,3 +145,33 @@ test_every_code_has_an_entry() {
     prints 'Remedy:'
     lacks archive-cycle
 }
+
+# reads CODE TEXT LINE...: a log of these lines gets this one finding, which says TEXT.
+reads() {
+    printf '%s\n' "${@:3}" >log
+    try ld-diag explain log
+    exits 1
+    prints "[$1]" "$2"
+    same "$(grep -c '^ld-diag: ' "$META/output")" 1
+}
+
+test_messages_that_name_the_library_or_the_version() {
+    reads library-not-linked 'add -lpthread' \
+        "/usr/bin/ld: job.o: undefined reference to symbol 'pthread_create@@GLIBC_2.2.5'" \
+        '//lib/x86_64-linux-gnu/libpthread.so.0: error adding symbols: DSO missing from command line'
+    reads symbol-version 'libcam.so needs GLIBCXX_3.4.29 and GLIBC_2.34' \
+        "/usr/bin/ld: /sdk/libcam.so: undefined reference to \`_ZSt28__throw_bad_array_new_lengthv@GLIBCXX_3.4.29'" \
+        "/usr/bin/ld: /sdk/libcam.so: undefined reference to \`pthread_create@GLIBC_2.34'"
+    reads undefined-symbol 'rebuild libcam.so' "/usr/bin/ld: /sdk/libcam.so: undefined reference to \`cam_hook'"
+}
+
+test_other_load_errors_and_a_killed_linker() {
+    reads static-tls LD_PRELOAD 'ImportError: /env/lib/libgomp.so.1: cannot allocate memory in static TLS block'
+    reads module-entry-missing PyInit_fast 'ImportError: dynamic module does not define module export function (PyInit_fast)'
+    reads wrong-machine /data/libx.so 'UnsatisfiedLinkError: dlopen failed: "/data/libx.so" is 32-bit instead of 64-bit'
+    reads text-relocations /data/libx.so 'UnsatisfiedLinkError: dlopen failed: /data/libx.so: has text relocations'
+    reads out-of-memory 'fewer links' 'collect2: fatal error: ld terminated with signal 9 [Killed]'
+    reads static-left-on -Bdynamic '/usr/bin/ld: cannot find -lgcc_s'
+    try ld-diag explain - <<<'g++: fatal error: Killed signal terminated program cc1plus'
+    exits 0
+}

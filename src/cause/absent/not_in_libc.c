@@ -34,7 +34,7 @@ void cause_not_in_libc(struct study *study)
         if (!symbols.count)
             continue;
         struct finding *finding =
-            study_find(study, "not-in-libc", "this C library has no %s; %s to %s", missing_list(study, symbols, 2),
+            study_find(study, "not-in-libc", "the C library has no %s; %s to %s", missing_list(study, symbols, 2),
                        cause_verb(symbols.count, "that belongs", "they belong"), origin->home);
         cause_claim_and_show(study, finding, symbols);
         finding_advise(finding, EFFORT_RECOMPILE, "%s", origin->advice);

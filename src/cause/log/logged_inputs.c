@@ -117,6 +117,13 @@ static void examine_libraries(struct study *study)
             finding = study_find(study, "android-part-of-libc",
                                  "Android does without -l%s: those functions are in its C library, bionic", name);
             finding_advise(finding, EFFORT_COMMAND, "remove -l%s", name);
+        } else if (text_equal(name, "gcc_s")) {
+            finding = study_find(
+                study, "static-left-on",
+                "-lgcc_s exists only as a shared library, and -Bstatic is still on where the compiler adds it");
+            finding_advise(
+                finding, EFFORT_COMMAND,
+                "add -Wl,-Bdynamic after the last static library; if there is no -Bstatic, reinstall GCC's libgcc_s");
         } else if (bare) {
             finding = study_find(study, "misnamed-library",
                                  "-l%s looks for lib%s.so, since -l adds the lib prefix itself", name, name);

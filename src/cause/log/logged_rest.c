@@ -44,10 +44,18 @@ static const struct reading {
      "ldconfig",
      true},
     {SYMPTOM_LOAD_BAD_LIBRARY, "wrong-machine",
-     "the @n that the loader finds is for another word size, or is no library",
+     "the @n that the loader finds is for another machine or word size, or is no library",
      "install the right build, and take that folder off LD_LIBRARY_PATH", true},
     {SYMPTOM_LOAD_VERSION, "symbol-version", "@f needs @v, and @n is older",
      "rebuild it against the older library, or upgrade that", true},
+    {SYMPTOM_LOAD_STATIC_TLS, "static-tls", "@n was loaded too late to get its static thread-local storage",
+     "load it before the others: import its module first, or name it in LD_PRELOAD", true},
+    {SYMPTOM_LOAD_TEXT_RELOCATIONS, "text-relocations",
+     "@f has text relocations, which Android refuses from API level 23 on", "rebuild it with -fPIC, its assembly too",
+     true},
+    {SYMPTOM_LOAD_NO_ENTRY, "module-entry-missing",
+     "Python looks for @n, after the file's name, and the module does not export that",
+     "give the file and the module in the source the same name, and declare the function with PyMODINIT_FUNC", true},
 };
 
 static const char *fill_in(const struct study *study, const char *message, struct symptoms symptoms)

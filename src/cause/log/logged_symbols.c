@@ -70,6 +70,11 @@ void cause_logged_symbols(struct study *study)
                                              missing_list(study, symbols, 2));
         cause_claim_and_show(study, finding, symbols);
         logged_claim(finding, (struct symptoms){0}, "ld-diag which", symbols.items[0]->name);
+        if (!clue->message && text_has(symbols.items[0]->place, ".so"))
+            finding_advise(finding, EFFORT_RECOMPILE,
+                           "rebuild %s against the libraries that are installed: it was built for another release of "
+                           "one, or without it",
+                           path_base(symbols.items[0]->place));
         finding_advise(finding, EFFORT_RECOMPILE, "%s", clue->advice);
     }
 }

@@ -10,7 +10,8 @@ static size_t is_retired(struct study *study, const struct pair *pair)
 {
     (void)study;
     return pair->found->symbol && pair->found->symbol->is_retired && !pair->missing->version &&
-           text_equal(pair->found->name, pair->missing->name);
+           text_equal(pair->found->name, pair->missing->name) &&
+           !symbols_exports(pair->found->file, pair->found->name, NULL);
 }
 
 static void report(struct study *study, struct pairs pairs)

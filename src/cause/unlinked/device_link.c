@@ -21,7 +21,9 @@ void cause_device_link(struct study *study)
         return;
     struct finding *finding = study_find(
         study, "device-link-missing", "%s %s relocatable CUDA code (-dc or -rdc=true), and its device link is missing",
-        users.count ? study_file_list(study, users, 3) : "the build",
+        users.count               ? study_file_list(study, users, 3)
+        : symbols.items[0]->place ? symbols.items[0]->place
+                                  : "an object",
         cause_verb(users.count ? users.count : 1, "has", "have"));
     cause_claim_and_show(study, finding, symbols);
     finding_advise(finding, EFFORT_COMMAND,
