@@ -117,6 +117,11 @@ void study_teach(const struct study *study, struct finding *finding, const char 
     finding_show(finding, "%s", rule);
 }
 
+bool study_ignores(const struct study *study, const struct finding *finding)
+{
+    return strings_have(study->settings->ignored, finding->code);
+}
+
 bool study_has_explained(const struct study *study, const char *subject)
 {
     FOR_EACH (const struct finding *finding, study->findings)

@@ -64,6 +64,9 @@ struct finding *study_find(struct study *study, const char *code, const char *fo
 /* Shows a rule of linking, unless an earlier finding has. */
 void study_teach(const struct study *study, struct finding *finding, const char *rule);
 
+/* Whether LD_DIAG_IGNORE leaves it out. */
+bool study_ignores(const struct study *study, const struct finding *finding);
+
 /* Whether a finding is about this subject already. */
 bool study_has_explained(const struct study *study, const char *subject);
 

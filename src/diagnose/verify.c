@@ -1,0 +1,192 @@
+#include "diagnose/verify.h"
+
+enum {
+    MOST_TRIALS = 12
+};
+
+struct diagnosis {
+    struct study *study;
+    struct causes causes;
+    const struct bench *bench;
+    struct findings findings;
+};
+
+static bool overlaps_any(const struct finding *finding, struct findings others)
+{
+    FOR_EACH (const struct finding *other, others)
+        if (other->severity == SEVERITY_ERROR && (finding_overlaps(finding, other) || finding_overlaps(other, finding)))
+            return true;
+    return false;
+}
+
+static struct fix *fix_on_trial(const struct finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR ? finding_edit(finding) : NULL;
+}
+
+static void drop_first_fix(struct finding *finding)
+{
+    finding->fixes.items++;
+    finding->fixes.count--;
+    finding->fixes.capacity--;
+}
+
+static bool drop_guesses(struct findings findings)
+{
+    bool has_dropped = false;
+    FOR_EACH (struct finding *finding, findings) {
+        if (fix_on_trial(finding) && fix_on_trial(finding)->edit.is_guess) {
+            drop_first_fix(finding);
+            has_dropped = true;
+        }
+    }
+    return has_dropped;
+}
+
+/* A fix is refuted if its trouble is still there, or if what it brought in clashes with the rest of the link. */
+static bool drop_refuted(struct diagnosis *diagnosis, const struct study *next)
+{
+    const bool has_new_clash =
+        next->symptoms.counts[SYMPTOM_DUPLICATE] && !diagnosis->study->symptoms.counts[SYMPTOM_DUPLICATE];
+    bool has_dropped = false;
+    FOR_EACH (struct finding *finding, diagnosis->findings) {
+        const struct fix *fix = fix_on_trial(finding);
+        if (!fix)
+            continue;
+        bool is_refuted = overlaps_any(finding, next->findings);
+        FOR_EACH (const char *path, finding->files)
+            is_refuted |= has_new_clash && !link_input_of(diagnosis->study->link, file_open(next->store, path)) &&
+                          study_blames(next, SYMPTOM_DUPLICATE, file_open(next->store, path));
+        if (is_refuted) {
+            drop_first_fix(finding);
+            has_dropped = true;
+        }
+    }
+    return has_dropped;
+}
+
+/* A trial has more files in it, so it may know more about a symbol that had no cause. */
+static void drop_superseded(struct diagnosis *diagnosis, const struct study *next)
+{
+    struct findings kept = {0};
+    FOR_EACH (struct finding *finding, diagnosis->findings)
+        if (!finding->is_last_resort || !overlaps_any(finding, next->findings))
+            LIST_ADD(next->arena, &kept, finding);
+    diagnosis->findings = kept;
+}
+
+/* A later fix may move code behind a library that an earlier one added. That is our doing and no cause of the user's,
+ * so the last fix simply names the library again. Returns whether this finding is of that kind. */
+static bool repeat_own_additions(const struct diagnosis *diagnosis, const struct finding *finding)
+{
+    const struct fix *fix = finding_edit(finding);
+    const struct strings added = findings_edit(finding->arena, diagnosis->findings).append;
+    bool has_ours = false;
+    for (size_t i = 0; fix && i < fix->edit.append.count; i++) {
+        const char *word = fix->edit.append.items[i];
+        if (!strings_have(added, word))
+            return false;
+        has_ours |= !strings_have(diagnosis->study->user.words, word);
+    }
+    struct fix *last = NULL;
+    FOR_EACH (const struct finding *known, diagnosis->findings)
+        last = fix_on_trial(known) ? fix_on_trial(known) : last;
+    if (has_ours && last)
+        strings_extend(finding->arena, &last->edit.append, fix->edit.append);
+    return has_ours && last;
+}
+
+/* Takes in the errors that were hidden behind the ones now mended. Returns whether any of them has an edit to try. */
+static bool adopt_new(struct diagnosis *diagnosis, const struct study *next)
+{
+    const struct findings known = diagnosis->findings;
+    bool has_edit = false;
+    FOR_EACH (struct finding *finding, next->findings) {
+        if (finding->severity == SEVERITY_ERROR && !overlaps_any(finding, known)) {
+            if (!repeat_own_additions(diagnosis, finding))
+                LIST_ADD(next->arena, &diagnosis->findings, finding);
+            has_edit |= finding_edit(finding) != NULL;
+        }
+    }
+    return has_edit;
+}
+
+static void set_verdicts(struct findings findings, const char *verdict, enum layer last_layer)
+{
+    FOR_EACH (const struct finding *finding, findings)
+        if (fix_on_trial(finding) && finding->layer <= last_layer)
+            fix_on_trial(finding)->verdict = verdict;
+}
+
+/* The link passed without mending the errors that have no edit, so those were not what stopped it. */
+static void accept_proof(struct diagnosis *diagnosis)
+{
+    struct findings kept = {0};
+    FOR_EACH (struct finding *finding, diagnosis->findings) {
+        struct fix *fix = fix_on_trial(finding);
+        if (fix) {
+            fix->is_verified = true;
+            fix->verdict = "verified: it links";
+        }
+        if (fix || finding->severity != SEVERITY_ERROR)
+            LIST_ADD(finding->arena, &kept, finding);
+    }
+    diagnosis->findings = kept;
+}
+
+/* Studies a failed trial as a link of its own. Returns whether the fixes have changed, and so deserve another. */
+static bool learn_from_failure(struct diagnosis *diagnosis, const struct trial *trial)
+{
+    struct study next = *diagnosis->study;
+    study_set_link(&next, link_open(next.store, next.link->linker, trial->command), trial->symptoms);
+    examine_study(&next, diagnosis->causes);
+    if (drop_refuted(diagnosis, &next))
+        return true;
+    const struct findings tried = diagnosis->findings;
+    drop_superseded(diagnosis, &next);
+    if (adopt_new(diagnosis, &next))
+        return true;
+    const struct findings with_new = diagnosis->findings;
+    diagnosis->findings = tried;
+    if (drop_guesses(tried))
+        return true;
+    diagnosis->findings = with_new;
+    /* The linker's silence on a symbol means something only if it got as far as naming others. */
+    const enum layer failing = examine_failing_layer(next.findings);
+    const enum layer reached =
+        failing < LAYER_SYMBOLS || next.symptoms.counts[SYMPTOM_UNDEFINED] ? failing : LAYER_INPUTS;
+    set_verdicts(tried, "not verified: another error stops the link first", LAYER_OUTPUT);
+    set_verdicts(tried, "tried: it clears this error; the others remain", reached);
+    return false;
+}
+
+static void run_trials(struct diagnosis *diagnosis)
+{
+    struct arena *arena = diagnosis->study->arena;
+    const char *obstacle = "too many trials have failed";
+    for (int count = 0; count < MOST_TRIALS; count++) {
+        const struct edit edit = findings_edit(arena, diagnosis->findings);
+        if (edit_is_empty(&edit))
+            return;
+        const struct trial trial = trial_run(diagnosis->study, diagnosis->bench, &edit);
+        if (trial.end == TRIAL_LINKED)
+            accept_proof(diagnosis);
+        if (trial.end == TRIAL_LINKED || (trial.end == TRIAL_FAILED && !learn_from_failure(diagnosis, &trial)))
+            return;
+        if (trial.end != TRIAL_FAILED && !drop_guesses(diagnosis->findings)) {
+            obstacle = trial.obstacle;
+            break;
+        }
+    }
+    while (drop_guesses(diagnosis->findings))
+        continue;
+    set_verdicts(diagnosis->findings, text_format(arena, "not tried: %s", obstacle), LAYER_OUTPUT);
+}
+
+struct findings verify_fixes(struct study *study, struct causes causes, const struct bench *bench)
+{
+    struct diagnosis diagnosis = {study, causes, bench, study->findings};
+    if (study->link)
+        run_trials(&diagnosis);
+    return diagnosis.findings;
+}
