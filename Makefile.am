@@ -15,6 +15,8 @@ libdiag_a_SOURCES = $(library_sources) $(cause_sources)
 bin_PROGRAMS = ld.diag
 ld_diag_SOURCES = $(front_sources)
 ld_diag_LDADD = libdiag.a
+# With lazy binding, each of its forks would bind the same functions again.
+ld_diag_LDFLAGS = -Wl,-z,now
 
 # To Automake, ld.diag and ld-diag are one name unless their folders differ.
 bin_PROGRAMS += src/ld-diag

@@ -52,9 +52,9 @@ def output_of(*argv):
 def hello():
     compile_c("hello.o", 'int main(void) { puts("hello"); }')
     for linker in LINKERS:
-        compare_link(f"hello world, {linker}", ["gcc", f"-fuse-ld={linker}", "hello.o"], 151)
+        compare_link(f"hello world, {linker}", ["gcc", f"-fuse-ld={linker}", "hello.o"], 401)
     compile_c("plugin.o", "int host_log(void); int plugin(void) { return host_log() + zlibVersion(); }")
-    compare_link("a plugin with -shared, bfd", ["gcc", "-shared", "plugin.o", "-lz"], 151)
+    compare_link("a plugin with -shared, bfd", ["gcc", "-shared", "plugin.o", "-lz"], 401)
 
 
 def llvm_link():
@@ -86,15 +86,15 @@ def objects(count=10000):
     with open("objects", "w", encoding="ascii") as file:
         file.write("\n".join(names))
     compare_link(f"{count} objects, lld", ["gcc", "-fuse-ld=lld", "main.o", "@objects"], 21 if count <= 10000 else 5)
-    # With a linker that does nothing, the peak is the wrapper's and its validator's.
-    peak = subprocess.run(
-        ["/usr/bin/time", "-f%M", f"{BIN}/ld.diag", "@objects", "-lc"],
+    # With a linker that does nothing, the time and the peak are the wrapper's and its validator's.
+    alone, peak = subprocess.run(
+        ["/usr/bin/time", "-f%e %M", f"{BIN}/ld.diag", "@objects", "-lc"],
         env=dict(os.environ, LD_DIAG_LINKER="/bin/true"),
         capture_output=True,
         text=True,
         check=True,
-    ).stderr
-    print(f"{f'peak memory at {count} inputs':<44} {int(peak) / 1024:6.1f} MB")
+    ).stderr.split()
+    print(f"{f'the wrapper alone, {count} inputs':<44} {int(peak) / 1024:6.1f} MB at its peak, {alone} s")
 
 
 def more_objects():
@@ -105,7 +105,7 @@ def configure():
     (tarball,) = glob.glob("/usr/src/binutils/binutils-*.tar.xz")
     subprocess.run(["tar", "xf", tarball, "--strip-components=1", "--exclude=testsuite"], check=True)
     script = ["sh", "-c", 'rm -rf b; mkdir b; cd b; ../libiberty/configure CC="$0"']
-    compare("libiberty's configure", [*script, "gcc"], [*script, f"gcc {HOOK}"], 7)
+    compare("libiberty's configure", [*script, "gcc"], [*script, f"gcc {HOOK}"], 21)
 
 
 def failure():

@@ -70,13 +70,17 @@ int signals_take(struct signals *signals)
     return 0;
 }
 
+void child_prepare(const struct signals *signals, int death_signal)
+{
+    prctl(PR_SET_PDEATHSIG, death_signal);
+    signals_restore(signals);
+}
+
 pid_t child_fork(const struct signals *signals, int death_signal)
 {
     const pid_t child = fork();
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, death_signal);
-        signals_restore(signals);
-    }
+    if (child == 0)
+        child_prepare(signals, death_signal);
     return child;
 }
 

@@ -23,7 +23,10 @@ void signals_restore(const struct signals *signals);
 /* The next signal to pass on, or 0. */
 int signals_take(struct signals *signals);
 
-/* Like fork. The child has the original signal state, and gets `death_signal` if we are killed. */
+/* In a new child: takes on the original signal state, and asks for `death_signal` should the parent be killed. */
+void child_prepare(const struct signals *signals, int death_signal);
+
+/* Like fork, with the child so prepared. */
 pid_t child_fork(const struct signals *signals, int death_signal);
 
 /* Waits for a helper and returns its exit status. Returns -1 if it crashed, or was stopped because the deadline

@@ -55,7 +55,11 @@ static bool try_on_path(struct hunt *hunt, const char *triple, const char *name)
 
 static struct strings compiler_path(struct arena *arena)
 {
-    return text_split(arena, getenv("COMPILER_PATH"), ":");
+    const struct strings listed = text_split(arena, getenv("COMPILER_PATH"), ":");
+    struct strings dirs = {0};
+    FOR_EACH (const char *dir, listed) /* GCC lists each two or three times */
+        strings_add_once(arena, &dirs, dir);
+    return dirs;
 }
 
 /* The linker that the last -fuse-ld asks for, ours aside. NULL if there is none. */
