@@ -193,3 +193,26 @@ test_precompiled_header() {
     finds not-an-object
     says 'a precompiled header'
 }
+
+test_no_symbols() {
+    main_calling render
+    obj render.c 'int render(void) { return 0; }'
+    strip --strip-debug render.o
+    link gcc main.o render.o
+    silent
+    strip render.o
+    link gcc main.o render.o
+    finds no-symbols
+    rm render.[co]
+    shared librender.so 'int render(void) { return 0; }' -g
+    objcopy --only-keep-debug librender.so
+    on lld mold
+    link gcc main.o -L. -lrender
+    finds no-symbols
+    says 'only the debug information'
+    rm librender.so
+    ar rcs librender.a
+    link gcc main.o -L. -lrender
+    finds undefined-symbol
+    says 'librender.a is an empty archive'
+}

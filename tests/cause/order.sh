@@ -112,3 +112,15 @@ test_dependency_that_needs_an_archive() {
     link gcc main.o -L. -Wl,--no-as-needed,-rpath,"$PWD" -lview -lcore -lhooks -o app
     silent
 }
+
+test_two_releases_are_mixed() {
+    shared old/libbits.so 'int bits_old(void) { return 0; }'
+    shared new/libbits.so 'int bits_new(void) { return 0; }'
+    main_calling bits_old bits_new
+    link gcc main.o -Lold -Lnew -lbits
+    finds two-releases
+    never verified
+    main_calling bits_new
+    link gcc main.o -Lold -Lnew -lbits
+    finds library-shadowed
+}

@@ -121,3 +121,37 @@ test_option_inside_a_response_file() {
         mends ./app
     done
 }
+
+test_garbled_arguments() {
+    shared lib/libone.so 'int one(void) { return 0; }'
+    shared lib/libtwo.so 'int two(void) { return 0; }'
+    main_calling one two
+    for word in $'-ltwo\r' '-ltwo -lm' $'\xe2\x80\x93ltwo'; do
+        link gcc main.o -Llib -lone -Xlinker "$word"
+        finds garbled-argument
+    done
+    link gcc main.o -Llib '-lone -ltwo'
+    says 'write -lone -ltwo'
+    mends
+    for word in -lTwo::Two -lTWO_LIBRARY-NOTFOUND; do
+        link gcc main.o -Llib -lone "$word"
+        finds garbled-argument
+        says CMake
+    done
+    mv lib/libtwo.so 'lib/libtwo -x.so'
+    link gcc main.o -Llib -lone '-ltwo -x'
+    silent
+}
+
+test_name_of_the_pkg_config_module() {
+    shared lib/libq.so 'int squash(void) { return 0; }'
+    mkdir lib/pkgconfig
+    echo 'Libs: -lq' >lib/pkgconfig/squasher.pc
+    main_calling squash
+    link gcc main.o -Llib -lsquasher
+    finds misnamed-library
+    mends
+    main_calling something_else
+    link gcc main.o -Llib -lsquasher
+    finds library-not-found
+}

@@ -1,5 +1,6 @@
 /* No other cause has claimed these symbols. Say who wants them, and where we looked. */
 #include "cause/cause.h"
+#include "object/archive.h"
 #include "object/dynamic.h"
 #include "system/catalogue.h"
 #include "system/nearby.h"
@@ -14,6 +15,10 @@ static void show_search(struct study *study, struct finding *finding, struct mis
             break;
         }
     }
+    const struct files files = study_files(study);
+    FOR_EACH (struct file *file, files)
+        if (file->kind == FILE_ARCHIVE && study_is_own(study, file) && !archive_read(file)->members.count)
+            finding_show(finding, "%s is an empty archive", file_name(file));
     const size_t count = catalogue_read(study->site, SHELF_NEAR)->count + catalogue_read(study->site, SHELF_FAR)->count;
     finding_show(finding, "looked at %zu libraries and objects for %s in %s", count, cause_target(study),
                  nearby_describe(study->site));

@@ -121,13 +121,39 @@ static struct damage archive_damage(const struct study *study, struct file *file
     return (struct damage){0};
 }
 
+static bool has_code(const struct elf *elf)
+{
+    for (uint64_t i = 0; i < elf->section_count; i++)
+        if (text_starts(elf_section(elf, i).name, ".text") && elf_section(elf, i).size)
+            return true;
+    return false;
+}
+
+/* A linker goes by the sections. The loader does without them. */
+static struct damage symbol_damage(struct file *file)
+{
+    const struct elf *elf = elf_read(file);
+    if (file->kind == FILE_OBJECT && !elf_section_of_type(elf, SHT_SYMTAB).type && has_code(elf))
+        return (struct damage){"no-symbols", "stripped of its symbol table", NULL,
+                               "rebuild it; on objects and archives use only strip --strip-debug", EFFORT_RECOMPILE};
+    if (file->kind != FILE_SHARED || elf_section_of_type(elf, SHT_DYNSYM).type)
+        return (struct damage){0};
+    return (struct damage){"no-symbols",
+                           elf->section_count ? "only the debug information of a library"
+                                              : "stripped of its section headers, so it can be loaded but not linked",
+                           NULL, "link the library as it was built, from its SDK or its development package",
+                           EFFORT_INSTALL};
+}
+
 static struct damage elf_damage(const struct study *study, struct file *file)
 {
     const uint64_t declared = elf_read(file)->declared_size;
     if (declared > file->size && file_bytes(file).size)
         return cut_short(study, file, declared - file->size);
-    if (!dynamic_is_program(file) || !study->link)
+    if (!study->link)
         return (struct damage){0};
+    if (!dynamic_is_program(file))
+        return study_is_own(study, file) ? symbol_damage(file) : (struct damage){0};
     return (struct damage){"program-as-input", "a program (an executable), not a library or an object", NULL,
                            text_ends(file->path, ".o")
                                ? "compile it with -c, without which the compiler links"

@@ -1,7 +1,6 @@
 #include "cause/needed/absence.h"
 
 #include "cause/file/damage.h"
-
 #include "object/dynamic.h"
 #include "system/nearby.h"
 
@@ -85,8 +84,9 @@ static struct finding *report_other_release(struct study *study, const struct ab
     if (text_equal(soname, absence->name)) {
         finding = study_find(study, "needed-not-found", "%s, and no file has that name", lead);
         finding_show(finding, "%s has that soname; only the symlink to it is missing", file_name(other));
-        finding_advise(finding, EFFORT_FILES, "ln -sf %s %s", text_quote(arena, path_base(other->path)),
-                       text_quote(arena, path_join(arena, cause_dir(study, other), soname)));
+        const char *place = path_join(arena, cause_dir(study, other), soname);
+        finding_advise(finding, EFFORT_FILES, "ln -s%s %s %s", path_link_target(arena, place) ? "f" : "",
+                       text_quote(arena, path_base(other->path)), text_quote(arena, place));
     } else {
         finding = study_find(study, "needed-other-soname", "%s, but the release here is %s", lead, soname);
         finding_show(finding, "%s has the soname %s, which marks another interface", file_name(other), soname);

@@ -76,6 +76,41 @@ static void mend_load(struct study *study, struct finding *finding, struct file 
                        edit_spell(study, "-rpath", dir), text_quote(arena, dir));
 }
 
+/* A symbol that the link takes from the one copy, and the other lacks. NULL if there is none. */
+static const char *would_lose(struct study *study, const struct file *taken, const struct library *other)
+{
+    struct table exports = {0};
+    const struct strings names = catalogue_exports(other->code);
+    FOR_EACH (const char *name, names)
+        table_mark(study->arena, &exports, name);
+    FOR_EACH (const struct binding *binding, study_resolution(study)->wanted) {
+        if (!binding->definer || !file_same(file_container(binding->definer->file), taken) ||
+            binding->definition->is_weak || table_get(&exports, binding->name))
+            continue;
+        FOR_EACH (const struct unit *referrer, binding->referrers)
+            if (!file_same(file_container(referrer->file), taken))
+                return binding->name;
+    }
+    return NULL;
+}
+
+static void report_mixture(struct study *study, const struct library *other, struct missing_symbols symbols,
+                           const char *lost)
+{
+    struct file *taken = candidates_twin(study, other);
+    struct finding *finding = study_find(
+        study, "two-releases", "the code was built against two releases of %s, and neither has all that it wants",
+        path_base(taken->path));
+    cause_claim_and_show(study, finding, symbols);
+    finding_add_file(finding, taken);
+    finding_add_file(finding, other->file);
+    finding_show(finding, "%s has %s, but not %s", file_name(other->file), cause_verb(symbols.count, "that", "those"),
+                 name_display(study->arena, lost));
+    finding_show(finding, "%s, which is linked, is the other way round", file_name(taken));
+    finding_advise(finding, EFFORT_RECOMPILE,
+                   "rebuild all of it against the headers of one release, and link that one");
+}
+
 /* The loader goes by the soname, and that may be in another folder than the name for -l. */
 static struct file *as_loaded(const struct study *study, const struct library *library)
 {
@@ -115,7 +150,10 @@ void cause_shadowed(struct study *study)
             FOR_EACH (const struct provider provider, *unclaimed.items[i]->providers)
                 if (provider.library == better && !unclaimed.items[i]->is_claimed)
                     LIST_ADD(study->arena, &symbols, unclaimed.items[i]);
-        if (better)
+        const char *lost = better ? would_lose(study, candidates_twin(study, better), better) : NULL;
+        if (lost)
+            report_mixture(study, better, symbols, lost);
+        else if (better)
             report(study, better, symbols);
     }
 }

@@ -5,6 +5,7 @@
 #include "cause/search/unfound.h"
 #include "system/mend.h"
 #include "system/nearby.h"
+#include "system/pkgconfig.h"
 
 #include <string.h>
 
@@ -48,6 +49,21 @@ static void try_file(struct study *study, const struct input *input, const char 
         *best = match;
 }
 
+/* -lzlib for -lz. */
+static struct match module_match(struct study *study, const struct input *input)
+{
+    FOR_EACH (const struct module module, *pkgconfig_modules(study->site)) {
+        if (!module.libraries.count || strcasecmp(module.name, input->request.name) != 0)
+            continue;
+        struct file *file = link_add(link_empty_copy(study->link),
+                                     (struct request){module.libraries.items[0], true, input->request.state})
+                                ->file;
+        if (file && site_suits(study->site, file) && unfound_usefulness(study, file))
+            return (struct match){file, "that is the name of its pkg-config module"};
+    }
+    return (struct match){0};
+}
+
 static struct match best_match(struct study *study, const struct input *input)
 {
     struct match best = {0};
@@ -61,7 +77,7 @@ static struct match best_match(struct study *study, const struct input *input)
     }
     FOR_EACH (const struct listed listed, *nearby_listing(study->site, RING_PROJECT))
         try_file(study, input, listed.dir, listed.name, &best);
-    return best;
+    return best.file ? best : module_match(study, input);
 }
 
 void cause_misnamed_library(struct study *study)
