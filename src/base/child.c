@@ -107,6 +107,7 @@ int child_finish(struct signals *signals, pid_t child, double deadline, int fd, 
         if (watched[1].revents && io_read_all(fd, output, LONGEST_EXPLANATION))
             watched[1].fd = -1;
     }
+    signals_take(signals); /* the same Ctrl-C may be what ended it */
     if (fd >= 0)
         io_read_all(fd, output, LONGEST_EXPLANATION);
     return !is_stopped && WIFEXITED(status) ? WEXITSTATUS(status) : -1;

@@ -1,5 +1,7 @@
 #include "cause/cause.h"
 
+#include "load/hosts.h"
+#include "object/dynamic.h"
 #include "object/lines.h"
 #include "system/packages.h"
 
@@ -65,6 +67,18 @@ const char *cause_dir(const struct study *study, const struct file *file)
 const char *cause_verb(size_t count, const char *one, const char *many)
 {
     return count == 1 ? one : many;
+}
+
+bool cause_may_lack_its_host(struct study *study)
+{
+    enum {
+        FEWEST_FOR_A_HOST = 3
+    };
+    struct file *file = study->load && !study->load->start->needer ? study->load->start->file : NULL;
+    if (!file || !missing_unclaimed(study).count || dynamic_is_program(file) || text_has(dynamic_name(file), ".so.") ||
+        host_of(file))
+        return false;
+    return !text_starts(path_base(file->path), "lib") || missing_unclaimed(study).count >= FEWEST_FOR_A_HOST;
 }
 
 const char *cause_place(const struct study *study, const char *place)

@@ -28,6 +28,10 @@ const char *cause_referrer(const struct study *study, const struct missing *miss
 /* Claims the symbols for a finding, and shows who wants them. */
 void cause_claim_and_show(const struct study *study, struct finding *finding, struct missing_symbols symbols);
 
+/* Whether the file being checked looks like a plugin of a host that we do not know. What it leaves undefined is then
+ * most likely the host's, and a mere likeness of names is no lead. */
+bool cause_may_lack_its_host(struct study *study);
+
 /* "main.c:12" for a place that may be given by an absolute path. */
 const char *cause_place(const struct study *study, const char *place);
 

@@ -241,6 +241,14 @@ const struct binding *resolution_find(const struct resolution *resolution, const
     return table_get(&resolution->table, name);
 }
 
+bool binding_is_only_for_dependencies(const struct binding *binding)
+{
+    FOR_EACH (const struct unit *referrer, binding->referrers)
+        if (referrer->input)
+            return false;
+    return binding->referrers.count;
+}
+
 bool resolution_meets_by_dependency(const struct resolution *resolution, const struct unit *library, const char *name)
 {
     const struct symbol *reference = symbols_find_reference(library->file, name);

@@ -53,6 +53,9 @@ const struct resolution *resolve(const struct link *link, enum order order);
 /* NULL if no input mentions the name. */
 const struct binding *resolution_find(const struct resolution *resolution, const char *name);
 
+/* Whether it is wanted only by libraries that came in as the dependencies of others. */
+bool binding_is_only_for_dependencies(const struct binding *binding);
+
 /* A shared library's reference is content with any library that the loader will bring. */
 bool resolution_meets_by_dependency(const struct resolution *resolution, const struct unit *library, const char *name);
 

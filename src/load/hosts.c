@@ -17,7 +17,7 @@ static const struct host hosts[] = {
      "napi_* node_* uv_* _ZN*2v8* _ZN*4node* _ZT?N2v8* _ZT?N4node*", "node nodejs",
      GLIBC_PARTS " libstdc++.so.6 libgcc_s.so.1", true},
     {"Java", "JNI_OnLoad* Java_*", "JNI_* JVM_* JNU_* jio_* NET_* AsyncGetCallTrace", "",
-     GLIBC_PARTS " libstdc++.so.6 libgcc_s.so.1"},
+     GLIBC_PARTS " libstdc++.so.6 libgcc_s.so.1", .core = "libjvm.so"},
 };
 
 const struct host *host_of(struct file *plugin)

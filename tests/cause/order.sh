@@ -111,6 +111,10 @@ test_dependency_that_needs_an_archive() {
     never as-needed
     link gcc main.o -L. -Wl,--no-as-needed,-rpath,"$PWD" -lview -lcore -lhooks -o app
     silent
+    main_calling view core
+    link gcc -L. -Wl,--as-needed,-rpath,"$PWD" -lcore main.o -lview -lhooks -o app
+    finds as-needed-dropped
+    mends ./app
 }
 
 test_two_releases_are_mixed() {

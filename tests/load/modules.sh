@@ -205,3 +205,26 @@ test_module_for_another_release_of_its_host() {
     gcc -shared mod.o -o mod.so
     ld-diag check --host "$PYTHON" mod.so
 }
+
+test_plugin_of_an_unknown_host_gets_no_guesses() {
+    shared extension.so 'void *palloc(int); int report(void); int init(void) { return !palloc(1) + report() + puts(""); }'
+    try ld-diag check extension.so
+    exits 1
+    prints --host
+    lacks misspelled-symbol
+    shared libtext.so.1 'int strlne(const char *); int size(void) { return strlne("") + puts(""); }'
+    try ld-diag check libtext.so.1
+    prints misspelled-symbol
+}
+
+test_java_has_loaded_its_own_library() {
+    shared jdk/server/libjvm.so 'int JVM_Run(void) { return 0; }'
+    shared jdk/libother.so 'int other(void) { return 0; }'
+    shared libnative.so 'int JVM_Run(void); int JNI_OnLoad(void) { return JVM_Run(); }' jdk/server/libjvm.so
+    try ld-diag check libnative.so
+    exits 0
+    prints 'symbols were not checked'
+    shared libnative.so 'int other(void); int JNI_OnLoad(void) { return other(); }' jdk/libother.so
+    try ld-diag check libnative.so
+    exits 1
+}

@@ -79,6 +79,8 @@ static void report(struct study *study, const struct kinship *kin, struct missin
 
 void cause_library_too_old(struct study *study)
 {
+    if (cause_may_lack_its_host(study))
+        return;
     struct arena *arena = study->arena;
     const struct missing_symbols unclaimed = missing_unclaimed(study);
     const struct files files = unclaimed.count ? study_files(study) : (struct files){0};

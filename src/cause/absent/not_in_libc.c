@@ -24,6 +24,8 @@ static const struct origin {
 
 void cause_not_in_libc(struct study *study)
 {
+    if (cause_may_lack_its_host(study))
+        return;
     const struct missing_symbols unclaimed = missing_unclaimed(study);
     for (const struct origin *origin = origins; origin < origins + COUNT_OF(origins); origin++) {
         struct missing_symbols symbols = {0};

@@ -34,6 +34,8 @@ static bool is_class(struct study *study, const struct name *member)
 
 void cause_static_member(struct study *study)
 {
+    if (cause_may_lack_its_host(study))
+        return;
     const struct missing_symbols unclaimed = missing_unclaimed(study);
     struct missing_symbols symbols = {0};
     FOR_EACH (struct missing *missing, unclaimed)

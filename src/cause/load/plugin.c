@@ -48,6 +48,21 @@ static void examine_static_tls(struct study *study)
     }
 }
 
+static void examine_core(struct study *study, const struct host *host)
+{
+    FOR_EACH (const struct image *image, study->load->images) {
+        if (image->file || !text_equal(image->name, host->core))
+            continue;
+        struct finding *finding =
+            study_find(study, "needed-not-found",
+                       "%s is on no path, but %s will have loaded it; without it, the symbols were not checked",
+                       image->name, host->name);
+        finding->severity = SEVERITY_NOTE;
+        finding_add_subject(finding, image->name);
+        finding_advise(finding, EFFORT_COMMAND, "to check them, put its folder in LD_LIBRARY_PATH");
+    }
+}
+
 /* Python calls PyInit_ and the file's name up to its first dot. */
 static void examine_python_entry(struct study *study, struct file *plugin)
 {
@@ -74,7 +89,10 @@ void cause_plugin(struct study *study)
 {
     struct file *file = study->load->start->file;
     examine_python_entry(study, file);
-    if (!study->load->start->needer && !host_of(file))
+    const struct host *host = host_of(file);
+    if (host)
+        examine_core(study, host);
+    if (!study->load->start->needer && !host)
         return;
     examine_libc(study, file);
     examine_static_tls(study);

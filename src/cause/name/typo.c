@@ -4,6 +4,7 @@
  *
  * Many honest names are one letter apart too (get_x and set_x, step1 and step2), so only some slips count. */
 #include "cause/pairs.h"
+#include "system/runtimes.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -76,6 +77,8 @@ static void report(struct study *study, struct pairs pairs)
 
 void cause_typo(struct study *study)
 {
+    if (cause_may_lack_its_host(study))
+        return;
     const struct missing_symbols unclaimed = missing_unclaimed(study);
     struct pairs pairs = {0};
     for (size_t i = 0; i < unclaimed.count && i < MOST_SYMBOLS; i++) {
@@ -85,7 +88,9 @@ void cause_typo(struct study *study)
             strlen(pair.wanted.base) >= SHORTEST_NAME ? definitions_all(study) : (struct definitions){0};
         FOR_EACH (struct definition *definition, all) {
             pair.found = definition;
-            if (strnlen(definition->name, length + 5) + 4 - length <= 8 && is_misspelling(study->arena, &pair)) {
+            /* The C library has so many short names that one of many missing symbols will be near one by chance. */
+            if (strnlen(definition->name, length + 5) + 4 - length <= 8 && is_misspelling(study->arena, &pair) &&
+                (unclaimed.count <= 2 || !runtime_is_libc(definition->file))) {
                 LIST_ADD(study->arena, &pairs, pair);
                 break;
             }

@@ -26,7 +26,8 @@ static size_t is_other_release(struct study *study, const struct pair *pair)
     const enum file_kind kind = file_container(pair->found->file)->kind;
     if (!definition_is_export(pair->found) || (kind != FILE_SHARED && kind != FILE_ARCHIVE) ||
         text_equal(wanted->qualified, found->qualified) || stem != name_stem_length(found->base) ||
-        strncmp(wanted->base, found->base, stem) != 0 || pair_is_told_apart(pair))
+        strncmp(wanted->base, found->base, stem) != 0 || pair_is_told_apart(pair) ||
+        files_have(pair->missing->referrers, pair->found->file))
         return 0;
     /* The right release may be in the project. One elsewhere would only put two releases into one program. */
     const struct library *exact = candidates_best(study, pair->missing);

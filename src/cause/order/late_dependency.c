@@ -9,12 +9,8 @@
 static const struct input *archive_for(struct study *study, const struct missing *missing)
 {
     const struct binding *binding = resolution_find(study_resolution(study), missing->name);
-    if (!binding || !binding->offer || binding->definer || !missing_is_from_library(missing))
-        return NULL;
-    FOR_EACH (const struct unit *referrer, binding->referrers)
-        if (referrer->input)
-            return NULL;
-    return binding->offered_by;
+    const bool is_late = binding && !binding->definer && binding_is_only_for_dependencies(binding);
+    return is_late && missing_is_from_library(missing) ? binding->offered_by : NULL;
 }
 
 static const struct file *needer_of(struct study *study, const struct file *library)

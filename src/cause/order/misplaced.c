@@ -11,6 +11,7 @@ struct misplacement {
     struct missing_symbols symbols;
     struct inputs libraries;
     struct steps steps;
+    const struct resolution *any_order;
     const struct unit *first_definer;
     bool has_archive, has_shared;
 };
@@ -23,13 +24,16 @@ static bool may_move(const struct input *input, const void *study)
 
 static struct misplacement find_misplacement(struct study *study, struct missing_symbols unclaimed)
 {
-    struct misplacement found = {0};
     const struct resolution *any_order = resolve(study->link, ORDER_IGNORED);
+    struct misplacement found = {.any_order = any_order};
     FOR_EACH (struct missing *missing, unclaimed) {
         const struct binding *in_order = resolution_find(study_resolution(study), missing->name);
         const struct binding *binding = resolution_find(any_order, missing->name);
         const struct unit *definer =
-            binding && !(in_order && in_order->definer) && !missing->version ? binding->definer : NULL;
+            binding && !(in_order && (in_order->definer || binding_is_only_for_dependencies(in_order))) &&
+                    !missing->version
+                ? binding->definer
+                : NULL;
         if (!definer || (!definer->file->archive && !files_have(study->resolution->dropped, definer->file)))
             continue;
         LIST_ADD(study->arena, &found.symbols, missing);
@@ -44,6 +48,21 @@ static struct misplacement find_misplacement(struct study *study, struct missing
     }
     found.steps = order_libraries(study->arena, any_order, found.libraries, may_move, study);
     return found;
+}
+
+/* What a dropped library wants is its fallout: in its right place, it would have got that. */
+static void claim_fallout(struct study *study, struct finding *finding, const struct misplacement *found)
+{
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    FOR_EACH (struct missing *missing, unclaimed) {
+        const struct binding *binding = resolution_find(found->any_order, missing->name);
+        if (!binding || !binding->definer || !missing_is_from_library(missing))
+            continue;
+        FOR_EACH (const struct inputs step, found->steps)
+            FOR_EACH (const struct input *moved, step)
+                if (files_have(missing->referrers, moved->file))
+                    missing_claim(finding, (struct missing_symbols){&missing, 1});
+    }
 }
 
 static const char *words_of(const struct study *study, struct inputs inputs)
@@ -80,6 +99,7 @@ void cause_misplaced(struct study *study)
         return;
     struct finding *finding = describe(study, &found);
     cause_claim_and_show(study, finding, found.symbols);
+    claim_fallout(study, finding, &found);
     finding_show(finding, "%s has %s, but the linker was past it by then",
                  study_file_name(study, found.first_definer->file),
                  missing_list(study, (struct missing_symbols){found.symbols.items, 1}, 1));

@@ -227,9 +227,11 @@ void cause_not_linked(struct study *study)
     candidates_find(study, unclaimed);
     struct missing_symbols supplied = {0};
     size_t searches = 0;
+    const bool may_guess = !cause_may_lack_its_host(study);
     FOR_EACH (struct missing *missing, unclaimed)
-        if (candidates_best(study, missing) && (candidates_convince(study, missing) ||
-                                                ++searches > MOST_SOURCE_SEARCHES || !is_projects_own(study, missing)))
+        if (candidates_convince(study, missing) ||
+            (may_guess && candidates_best(study, missing) &&
+             (++searches > MOST_SOURCE_SEARCHES || !is_projects_own(study, missing))))
             LIST_ADD(arena, &supplied, missing);
     const struct plan plan = plan_additions(study, supplied);
     size_t leaders = study->findings.count;
