@@ -75,25 +75,40 @@ static void drop_superseded(struct diagnosis *diagnosis, const struct study *nex
     diagnosis->findings = kept;
 }
 
-/* A later fix may move code behind a library that an earlier one added. That is our doing and no cause of the user's,
- * so the last fix simply names the library again. Returns whether this finding is of that kind. */
-static bool repeat_own_additions(const struct diagnosis *diagnosis, const struct finding *finding)
+/* Whether a finding of a trial only moves inputs, and is about one that our own fixes added at the end. */
+static bool is_our_disorder(const struct diagnosis *diagnosis, const struct study *next, const struct finding *finding)
 {
     const struct fix *fix = finding_edit(finding);
-    const struct strings added = findings_edit(finding->arena, diagnosis->findings).append;
-    bool has_ours = false;
-    for (size_t i = 0; fix && i < fix->edit.append.count; i++) {
-        const char *word = fix->edit.append.items[i];
-        if (!strings_have(added, word))
+    const struct strings typed = diagnosis->study->user.words;
+    const struct strings added = findings_edit(next->arena, diagnosis->findings).append;
+    if (!fix)
+        return false;
+    FOR_EACH (const char *word, fix->edit.append)
+        if (!strings_have(added, word) && !strings_have(typed, word))
             return false;
-        has_ours |= !strings_have(diagnosis->study->user.words, word);
+    FOR_EACH (const char *word, fix->edit.remove)
+        if (!strings_have(fix->edit.append, word))
+            return false;
+    FOR_EACH (const struct input *input, next->link->inputs) {
+        const char *word = input_word(next->arena, input);
+        if (input->file && strings_have(added, word) && !strings_have(typed, word) &&
+            strings_have(finding->files, file_name(input->file)))
+            return true;
     }
+    return false;
+}
+
+/* That is no cause of the user's, so the last fix simply takes on the moves. */
+static void extend_last_fix(const struct diagnosis *diagnosis, const struct edit *moves)
+{
+    struct arena *arena = diagnosis->study->arena;
     struct fix *last = NULL;
     FOR_EACH (const struct finding *known, diagnosis->findings)
         last = fix_on_trial(known) ? fix_on_trial(known) : last;
-    if (has_ours && last)
-        strings_extend(finding->arena, &last->edit.append, fix->edit.append);
-    return has_ours && last;
+    if (last) {
+        strings_extend(arena, &last->edit.remove, moves->remove);
+        strings_extend(arena, &last->edit.append, moves->append);
+    }
 }
 
 /* Takes in the errors that were hidden behind the ones now mended. Returns whether any of them has an edit to try. */
@@ -103,7 +118,9 @@ static bool adopt_new(struct diagnosis *diagnosis, const struct study *next)
     bool has_edit = false;
     FOR_EACH (struct finding *finding, next->findings) {
         if (finding->severity == SEVERITY_ERROR && !overlaps_any(finding, known)) {
-            if (!repeat_own_additions(diagnosis, finding))
+            if (is_our_disorder(diagnosis, next, finding))
+                extend_last_fix(diagnosis, &finding_edit(finding)->edit);
+            else
                 LIST_ADD(next->arena, &diagnosis->findings, finding);
             has_edit |= finding_edit(finding) != NULL;
         }

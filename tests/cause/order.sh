@@ -115,6 +115,20 @@ test_dependency_that_needs_an_archive() {
     link gcc -L. -Wl,--as-needed,-rpath,"$PWD" -lcore main.o -lview -lhooks -o app
     finds as-needed-dropped
     mends ./app
+    link gcc main.o -L. -Wl,-rpath,"$PWD" -lview -lhooks -o app
+    finds library-not-linked
+    mends ./app
+}
+
+test_replacement_that_needs_a_later_archive() {
+    obj hooks.c 'int hook(void) { return 0; }'
+    archive libhooks.a hooks.o
+    shared lib/libcore.so.1 'int hook(void); int core(void) { return hook(); }'
+    ln -s libcore.so.0 lib/libcore.so
+    main_calling core
+    link gcc main.o -Llib -lcore libhooks.a -o app
+    finds dangling-symlink
+    mends ./app
 }
 
 test_two_releases_are_mixed() {

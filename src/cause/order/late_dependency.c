@@ -5,12 +5,24 @@
  */
 #include "cause/cause.h"
 
+/* Then it belongs on the command, which is another cause and mends this too. */
+static bool is_wanted_directly(struct study *study, struct file *library)
+{
+    FOR_EACH (const struct missing *missing, *missing_all(study))
+        if (!missing_is_from_library(missing) && symbols_exports(library, missing->name, NULL))
+            return true;
+    return false;
+}
+
 /* The archive that would have supplied the symbol, had it been asked in time. */
 static const struct input *archive_for(struct study *study, const struct missing *missing)
 {
     const struct binding *binding = resolution_find(study_resolution(study), missing->name);
     const bool is_late = binding && !binding->definer && binding_is_only_for_dependencies(binding);
-    return is_late && missing_is_from_library(missing) ? binding->offered_by : NULL;
+    return is_late && binding->offer && missing_is_from_library(missing) &&
+                   !is_wanted_directly(study, missing->referrers.items[0])
+               ? binding->offered_by
+               : NULL;
 }
 
 static const struct file *needer_of(struct study *study, const struct file *library)

@@ -159,6 +159,18 @@ static void show_chain(const struct study *study, struct finding *finding, struc
     }
 }
 
+/* A library that was only a dependency so far got nothing from the archives. Named on the command, it will. */
+static void claim_fallout(struct study *study, struct finding *finding, struct plan direct)
+{
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    FOR_EACH (struct missing *missing, unclaimed) {
+        const struct binding *binding = resolution_find(study_resolution(study), missing->name);
+        FOR_EACH (const struct addition *addition, direct)
+            if (binding && binding->offer && files_have(missing->referrers, addition->library->code))
+                missing_claim(finding, (struct missing_symbols){&missing, 1});
+    }
+}
+
 static void advise_driver(const struct study *study, struct finding *finding, const struct runtime *runtime)
 {
     const char *name = driver_name(&study->user.driver);
@@ -185,6 +197,7 @@ static void report(struct study *study, struct plan group)
     }
     struct finding *finding = describe(study, direct, symbols);
     cause_claim_and_show(study, finding, symbols);
+    claim_fallout(study, finding, direct);
     for (size_t i = 0; direct.count > 1 && i < direct.count && i < MOST_LIBRARIES_SHOWN; i++)
         finding_show(finding, "%s has %s", path_base(direct.items[i]->library->file->path),
                      missing_list(study, direct.items[i]->symbols, 2));
