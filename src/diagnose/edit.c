@@ -65,7 +65,7 @@ static struct file *found_by(const struct study *study, const char *name, const 
 {
     const struct request request = {name, true, {.is_static = study->link && study->link->command.is_static}};
     if (study->link) {
-        struct file *file = link_add(link_empty_copy(study->link), request)->file;
+        struct file *file = link_would_find(study->link, request);
         if (file)
             return file;
     }

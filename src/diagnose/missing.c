@@ -147,6 +147,16 @@ struct missing_symbols missing_suspected(struct study *study)
     return select_unclaimed(study, true);
 }
 
+struct missing_symbols missing_matching(struct study *study, const char *patterns)
+{
+    const struct missing_symbols unclaimed = missing_unclaimed(study);
+    struct missing_symbols symbols = {0};
+    FOR_EACH (struct missing *missing, unclaimed)
+        if (text_matches(missing->name, patterns))
+            LIST_ADD(study->arena, &symbols, missing);
+    return symbols;
+}
+
 void missing_claim(struct finding *finding, struct missing_symbols symbols)
 {
     FOR_EACH (struct missing *missing, symbols) {

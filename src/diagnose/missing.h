@@ -29,6 +29,9 @@ struct missing_symbols {
 struct missing_symbols missing_unclaimed(struct study *study);
 struct missing_symbols missing_suspected(struct study *study);
 
+/* The unclaimed symbols whose names match one of the patterns. */
+struct missing_symbols missing_matching(struct study *study, const char *patterns);
+
 /* All of them. For a study that is not of a failed link, `missing_add` fills this. */
 struct missing_symbols *missing_all(struct study *study);
 struct missing *missing_add(struct study *study, const char *name, const char *version, struct file *referrer);

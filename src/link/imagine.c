@@ -1,8 +1,8 @@
 #include "link/imagine.h"
-#include "link/driver.h"
 
 #include "base/path.h"
 #include "base/text.h"
+#include "link/driver.h"
 
 static struct strings linker_words(struct arena *arena, struct strings argv)
 {

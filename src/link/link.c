@@ -182,6 +182,11 @@ struct link *link_empty_copy(const struct link *link)
     return copy;
 }
 
+struct file *link_would_find(const struct link *link, struct request request)
+{
+    return link_add(link_empty_copy(link), request)->file;
+}
+
 struct link *link_copy(const struct link *link)
 {
     struct link *copy = link_empty_copy(link);

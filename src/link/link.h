@@ -35,6 +35,9 @@ struct link *link_open(struct store *store, const struct linker *linker, struct 
 /* The same link with no inputs, in which to try what a request would bring. */
 struct link *link_empty_copy(const struct link *link);
 
+/* The file that a request would bring to this link, or NULL. */
+struct file *link_would_find(const struct link *link, struct request request);
+
 /* A copy to which inputs can be added. */
 struct link *link_copy(const struct link *link);
 

@@ -12,7 +12,7 @@ void cause_static_left_on(struct study *study)
     struct inputs inputs = {0};
     FOR_EACH (struct input *input, unfound)
         if (input->request.state.is_static && edit_is_drivers_own(study, input) &&
-            link_add(link_empty_copy(study->link), (struct request){input->request.name, true})->file)
+            link_would_find(study->link, (struct request){input->request.name, true}))
             LIST_ADD(study->arena, &inputs, input);
     if (!inputs.count)
         return;

@@ -9,12 +9,10 @@
 void cause_host_release(struct study *study)
 {
     const struct image *start = study->load->start;
-    const struct missing_symbols unclaimed = missing_unclaimed(study);
-    const struct host *host = unclaimed.count && start->needer ? host_of(start->file) : NULL;
-    struct missing_symbols symbols = {0};
-    FOR_EACH (struct missing *missing, unclaimed)
-        if (host && text_matches(missing->name, host->symbols))
-            LIST_ADD(study->arena, &symbols, missing);
+    const struct host *host = missing_unclaimed(study).count && start->needer ? host_of(start->file) : NULL;
+    if (!host)
+        return;
+    const struct missing_symbols symbols = missing_matching(study, host->symbols);
     if (!symbols.count)
         return;
     const char *program = path_base(start->needer->file->path);

@@ -1,7 +1,6 @@
 /* objcopy and ld -b binary name a file's data after the path by which they were given it, folders and all.
  *
- *     ld -r -b binary assets/logo.png      # _binary_assets_logo_png_start, and the code asks for
- * _binary_logo_png_start
+ *     ld -r -b binary assets/logo.png      # defines _binary_assets_logo_png_start, not _binary_logo_png_start
  */
 #include "cause/cause.h"
 #include "cause/pairs.h"

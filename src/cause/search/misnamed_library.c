@@ -55,9 +55,8 @@ static struct match module_match(struct study *study, const struct input *input)
     FOR_EACH (const struct module module, *pkgconfig_modules(study->site)) {
         if (!module.libraries.count || strcasecmp(module.name, input->request.name) != 0)
             continue;
-        struct file *file = link_add(link_empty_copy(study->link),
-                                     (struct request){module.libraries.items[0], true, input->request.state})
-                                ->file;
+        struct file *file =
+            link_would_find(study->link, (struct request){module.libraries.items[0], true, input->request.state});
         if (file && site_suits(study->site, file) && unfound_usefulness(study, file))
             return (struct match){file, "that is the name of its pkg-config module"};
     }

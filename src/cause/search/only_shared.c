@@ -13,10 +13,9 @@ void cause_only_shared(struct study *study)
     struct files shared = {0};
     struct edit edit = {.is_guess = true};
     FOR_EACH (struct input *input, unfound) {
-        struct file *file =
-            input->request.state.is_static
-                ? link_add(link_empty_copy(study->link), (struct request){input->request.name, true})->file
-                : NULL;
+        struct file *file = input->request.state.is_static
+                                ? link_would_find(study->link, (struct request){input->request.name, true})
+                                : NULL;
         if (!file)
             continue;
         LIST_ADD(arena, &inputs, input);

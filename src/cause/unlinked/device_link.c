@@ -7,18 +7,13 @@
 
 void cause_device_link(struct study *study)
 {
-    const struct missing_symbols unclaimed = missing_unclaimed(study);
-    struct missing_symbols symbols = {0};
-    struct files users = {0};
-    FOR_EACH (struct missing *missing, unclaimed) {
-        if (!text_starts(missing->name, "__cudaRegisterLinkedBinary_"))
-            continue;
-        LIST_ADD(study->arena, &symbols, missing);
-        FOR_EACH (struct file *user, missing->referrers)
-            files_add_once(&users, file_container(user));
-    }
+    const struct missing_symbols symbols = missing_matching(study, "__cudaRegisterLinkedBinary_*");
     if (!symbols.count)
         return;
+    struct files users = {0};
+    FOR_EACH (const struct missing *missing, symbols)
+        FOR_EACH (struct file *user, missing->referrers)
+            files_add_once(&users, file_container(user));
     struct finding *finding = study_find(
         study, "device-link-missing", "%s %s relocatable CUDA code (-dc or -rdc=true), and its device link is missing",
         users.count               ? study_file_list(study, users, 3)

@@ -6,11 +6,7 @@
 
 void cause_no_start_files(struct study *study)
 {
-    const struct missing_symbols unclaimed = missing_unclaimed(study);
-    struct missing_symbols symbols = {0};
-    FOR_EACH (struct missing *missing, unclaimed)
-        if (text_matches(missing->name, "__dso_handle _init _fini __TMC_END__ _DYNAMIC"))
-            LIST_ADD(study->arena, &symbols, missing);
+    const struct missing_symbols symbols = missing_matching(study, "__dso_handle _init _fini __TMC_END__ _DYNAMIC");
     const struct files files = symbols.count ? study_files(study) : (struct files){0};
     FOR_EACH (const struct file *file, files)
         if (link_is_start_file(file))
